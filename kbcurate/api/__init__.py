@@ -1,0 +1,13 @@
+"""The public Python API. Each method imports its machinery on first use, for a quick start."""
+
+from kbcurate.api.curation import Curation
+from kbcurate.api.evaluation import Evaluation
+from kbcurate.api.learning import Learning
+from kbcurate.api.papers import Papers
+from kbcurate.api.sheets import Sheets
+from kbcurate.api.suggesting import Suggesting
+from kbcurate.api.vocabularies import Vocabularies
+
+
+class KnowledgeBase(Papers, Sheets, Vocabularies, Learning, Evaluation, Suggesting, Curation):
+    """A team's knowledge base. Every command of the CLI is a method here."""

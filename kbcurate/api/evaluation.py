@@ -1,0 +1,7 @@
+"""Comparing methods."""
+
+from kbcurate.api.base import Connected
+
+
+class Evaluation(Connected):
+    pass

@@ -1,0 +1,7 @@
+"""Labelling and training."""
+
+from kbcurate.api.base import Connected
+
+
+class Learning(Connected):
+    pass

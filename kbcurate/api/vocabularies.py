@@ -1,0 +1,7 @@
+"""Imported vocabularies."""
+
+from kbcurate.api.base import Connected
+
+
+class Vocabularies(Connected):
+    pass

@@ -1,0 +1,5 @@
+"""The queue and sign-off."""
+
+import typer
+
+commands = typer.Typer()

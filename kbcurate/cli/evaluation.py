@@ -1,0 +1,5 @@
+"""Comparing methods."""
+
+import typer
+
+commands = typer.Typer()

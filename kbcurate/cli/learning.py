@@ -1,0 +1,5 @@
+"""Labelling and training."""
+
+import typer
+
+commands = typer.Typer()

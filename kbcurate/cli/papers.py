@@ -1,0 +1,5 @@
+"""Adding papers and sheets."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Forms, checks and export."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Suggestions and sentence rankings."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Imported vocabularies."""
+
+import typer
+
+commands = typer.Typer()

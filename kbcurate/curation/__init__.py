@@ -1,0 +1,1 @@
+"""Suggest, queue, decide, check and report."""

@@ -1,0 +1,67 @@
+"""Reviews, and the tasks that their forms set."""
+
+from typing import NamedTuple
+
+from kbcurate.db.transaction import Transaction
+from kbcurate.errors import InputError, NotFoundError
+from kbcurate.extract.extractor import Task
+
+
+class Review(NamedTuple):
+    id: int
+    name: str
+    form: str | None
+    approvals: int
+
+    @property
+    def is_default(self) -> bool:
+        return self.name == self.form
+
+
+def get_review(transaction: Transaction, name: str) -> Review:
+    row = transaction.first(
+        "SELECT id, name, form, approvals FROM kb_review WHERE name = :name", name=name
+    )
+    if row is None:
+        raise NotFoundError(f"There is no review {name!r}. `kbcurate status` lists the reviews.")
+    return Review(*row)
+
+
+def ensure_review(transaction: Transaction, name: str, form: str | None = None) -> Review:
+    """The review of that name, created if need be, and given the form if it has none yet."""
+    if not name.strip():
+        raise InputError("A review needs a name. Give one with --review.")
+    transaction.run(
+        "INSERT INTO kb_review (name) SELECT CAST(:name AS TEXT) "
+        "WHERE NOT EXISTS (SELECT 1 FROM kb_review WHERE name = :name) ON CONFLICT DO NOTHING",
+        name=name,
+    )
+    review = get_review(transaction, name)
+    if form is None or review.form is not None:
+        return review
+    transaction.run("UPDATE kb_review SET form = :form WHERE id = :id", form=form, id=review.id)
+    return review._replace(form=form)
+
+
+def form_tasks(transaction: Transaction, form: str) -> list[Task]:
+    row = transaction.first("SELECT results FROM kb_form WHERE name = :form", form=form)
+    if row is None:
+        raise NotFoundError(f"There is no form {form!r}. `kbcurate form` lists the forms.")
+    fields = transaction.rows(
+        "SELECT name, passage, description FROM kb_field WHERE form = :form ORDER BY position",
+        form=form,
+    )
+    tasks = [Task("field", name, bool(passage), about) for name, passage, about in fields]
+    return [*tasks, Task(row.results, row.results)] if row.results else tasks
+
+
+def all_tasks(transaction: Transaction) -> dict[str, Task]:
+    forms = transaction.column("SELECT name FROM kb_form ORDER BY name")
+    return {task.name: task for form in forms for task in form_tasks(transaction, form)}
+
+
+def get_task(transaction: Transaction, name: str) -> Task:
+    tasks = all_tasks(transaction)
+    if name not in tasks:
+        raise NotFoundError(f"There is no field {name!r}. Choose one of: {', '.join(tasks)}.")
+    return tasks[name]

@@ -1,0 +1,71 @@
+"""Plain SQL, written once for both engines, with values always bound as parameters."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+from sqlalchemy import Connection, CursorResult, Row, bindparam, text
+
+STREAM_BATCH = 1000
+
+
+class Transaction:
+    """A parameter that is a list, tuple or set is expanded, as in `WHERE id IN :ids`."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.is_postgresql = connection.dialect.name == "postgresql"
+
+    def run(self, sql: str, /, **parameters: object) -> int:
+        """Run a statement and count the rows it changed."""
+        return self._execute(sql, parameters).rowcount
+
+    def rows(self, sql: str, /, **parameters: object) -> Sequence[Row[Any]]:
+        return self._execute(sql, parameters).all()
+
+    def first(self, sql: str, /, **parameters: object) -> Row[Any] | None:
+        return self._execute(sql, parameters).first()
+
+    def value(self, sql: str, /, **parameters: object) -> Any:
+        return self._execute(sql, parameters).scalar()
+
+    def column(self, sql: str, /, **parameters: object) -> list[Any]:
+        return list(self._execute(sql, parameters).scalars())
+
+    def stream(self, sql: str, /, **parameters: object) -> Iterator[Row[Any]]:
+        """Rows in flat memory, however many there are."""
+        with self._execute(sql, parameters, yield_per=STREAM_BATCH) as result:
+            yield from result
+
+    def insert(self, table: str, /, **values: object) -> int:
+        """Insert a row into a table that has an `id`, and return that."""
+        columns, marks = ", ".join(values), ", ".join(f":{name}" for name in values)
+        return int(
+            self.value(f"INSERT INTO {table} ({columns}) VALUES ({marks}) RETURNING id", **values)
+        )
+
+    def insert_many(
+        self, table: str, columns: Sequence[str], rows: Sequence[tuple[object, ...]]
+    ) -> None:
+        if rows:
+            marks = ", ".join(["%s" if self.is_postgresql else "?"] * len(columns))
+            sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})"
+            self.connection.exec_driver_sql(sql, list(rows))
+
+    def savepoint(self) -> AbstractContextManager[object]:
+        return self.connection.begin_nested()
+
+    def _execute(
+        self, sql: str, parameters: dict[str, object], **options: object
+    ) -> CursorResult[Any]:
+        # Typed by their values, which PostgreSQL needs when it compares them.
+        lists = [
+            bindparam(name, list(value), expanding=True)
+            for name, value in parameters.items()
+            if isinstance(value, list | tuple | set)
+        ]
+        scalars = {
+            name: v for name, v in parameters.items() if not isinstance(v, list | tuple | set)
+        }
+        statement = text(sql).bindparams(*lists)
+        return self.connection.execute(statement, scalars, execution_options=options)

@@ -1,0 +1,1 @@
+"""Article and model to scored findings."""

@@ -1,0 +1,1 @@
+"""Files, folders and PMIDs to stored papers and entries."""

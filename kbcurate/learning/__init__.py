@@ -1,0 +1,1 @@
+"""Distant labels, training and evaluation."""

@@ -1,0 +1,1 @@
+"""Scorers behind one small protocol."""

@@ -1,0 +1,1 @@
+"""PubMed, PMC, Europe PMC and GROBID: the only network code."""

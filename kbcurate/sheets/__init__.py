@@ -1,0 +1,1 @@
+"""Users' tables to entries, and back."""

@@ -1,0 +1,1 @@
+"""Genes, variants, cancers, abbreviations and semantic types."""

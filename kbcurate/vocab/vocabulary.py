@@ -1,0 +1,11 @@
+"""What a team's database adds to the built-in word lists."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    genes: Mapping[str, str] = field(default_factory=dict)  # Symbol or alias to HGNC symbol.
+    cancers: Mapping[str, str] = field(default_factory=dict)  # Lower-case name to preferred name.
+    concepts: Mapping[str, str] = field(default_factory=dict)  # Lower-case term to semantic type.
