@@ -4,10 +4,9 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 from kbcurate.article import Article, Cell, Part, Sentence, Table
-from kbcurate.db.transaction import Transaction
+from kbcurate.db.transaction import Row, Transaction
 
 SENTENCE_COLUMNS = ("document_id", "position", *Sentence._fields)
 TABLE_COLUMNS = ("document_id", "position", "header_rows", "caption", "footnotes", "page")
@@ -89,7 +88,7 @@ def load_article(transaction: Transaction, document_id: int) -> Article:
 
 
 def load_articles(transaction: Transaction, document_ids: Sequence[int]) -> dict[int, Article]:
-    def select(table: str, columns: Sequence[str], order: str) -> Sequence[Sequence[Any]]:
+    def select(table: str, columns: Sequence[str], order: str) -> Sequence[Row]:
         return transaction.rows(
             f"SELECT {', '.join(columns)} FROM {table} WHERE document_id IN :ids ORDER BY {order}",
             ids=list(document_ids),

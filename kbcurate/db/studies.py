@@ -3,13 +3,12 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 from rapidfuzz import fuzz
-from sqlalchemy import Row
 
 from kbcurate.article import Article
-from kbcurate.db.transaction import Transaction
+from kbcurate.db.transaction import Row, Transaction
 from kbcurate.errors import InputError, NotFoundError
 
 IDENTIFIERS = ("pmid", "doi", "pmcid")
@@ -48,7 +47,7 @@ def titles_agree(first: str | None, second: str | None) -> bool:
 
 def find_report(
     transaction: Transaction, identity: Identity, review_id: int | None = None
-) -> Row[Any] | None:
+) -> Row | None:
     """The `kb_study` row with an identifier, else with the title, else with the review's label."""
     return (
         _by_identifier(transaction, identity)
@@ -92,7 +91,7 @@ def add_to_review(
     )
 
 
-def get_report(transaction: Transaction, key: str) -> Row[Any]:
+def get_report(transaction: Transaction, key: str) -> Row:
     """The `kb_study` row that a user names by PMID, DOI, PMCID, label, title, or `#` and its id."""
     key = key.strip()
     matches = transaction.rows(
@@ -123,7 +122,7 @@ def get_study_id(transaction: Transaction, key: str) -> int:
     return int(report.merged_into or report.id)
 
 
-def _by_identifier(transaction: Transaction, identity: Identity) -> Row[Any] | None:
+def _by_identifier(transaction: Transaction, identity: Identity) -> Row | None:
     given = {name: value for name in IDENTIFIERS if (value := getattr(identity, name))}
     if not given:
         return None
@@ -143,7 +142,7 @@ def _by_identifier(transaction: Transaction, identity: Identity) -> Row[Any] | N
     return matches[0] if matches else None
 
 
-def _by_title(transaction: Transaction, identity: Identity) -> Row[Any] | None:
+def _by_title(transaction: Transaction, identity: Identity) -> Row | None:
     key = title_key(identity.title)
     has_only_title = identity == Identity(title=identity.title)
     if not key or (len(key) < DISTINCTIVE_TITLE_LENGTH and not has_only_title):
@@ -152,9 +151,7 @@ def _by_title(transaction: Transaction, identity: Identity) -> Row[Any] | None:
     return next((match for match in matches if not _contradicts(match, identity)), None)
 
 
-def _by_label(
-    transaction: Transaction, identity: Identity, review_id: int | None
-) -> Row[Any] | None:
+def _by_label(transaction: Transaction, identity: Identity, review_id: int | None) -> Row | None:
     if identity.label is None or review_id is None:
         return None
     matches = transaction.rows(
@@ -173,12 +170,12 @@ def _by_label(
     return fitting[0] if len(fitting) == 1 else None
 
 
-def _contradicts(known: Row[Any], identity: Identity) -> bool:
+def _contradicts(known: Row, identity: Identity) -> bool:
     pairs = ((getattr(known, name), getattr(identity, name)) for name in IDENTIFIERS)
     return any(stored and given and stored != given for stored, given in pairs)
 
 
-def _complete(transaction: Transaction, known: Row[Any], values: dict[str, str | None]) -> None:
+def _complete(transaction: Transaction, known: Row, values: dict[str, str | None]) -> None:
     """Fill in what the stored study lacks, but never with an identifier that another row holds."""
     for name, value in values.items():
         if value and getattr(known, name) is None:
@@ -191,6 +188,6 @@ def _complete(transaction: Transaction, known: Row[Any], values: dict[str, str |
             )
 
 
-def _describe(study: Identity | Row[Any]) -> str:
+def _describe(study: Identity | Row) -> str:
     known = ((name.upper(), getattr(study, name)) for name in IDENTIFIERS)
     return ", ".join(f"{name} {value}" for name, value in known if value)

@@ -4,7 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
-from sqlalchemy import Connection, CursorResult, Row, bindparam, text
+import sqlalchemy
+from sqlalchemy import BindParameter, Connection, CursorResult, bindparam, text
+
+Row = sqlalchemy.Row[*tuple[Any, ...]]
 
 STREAM_BATCH = 1000
 
@@ -20,10 +23,10 @@ class Transaction:
         """Run a statement and count the rows it changed."""
         return self._execute(sql, parameters).rowcount
 
-    def rows(self, sql: str, /, **parameters: object) -> Sequence[Row[Any]]:
+    def rows(self, sql: str, /, **parameters: object) -> Sequence[Row]:
         return self._execute(sql, parameters).all()
 
-    def first(self, sql: str, /, **parameters: object) -> Row[Any] | None:
+    def first(self, sql: str, /, **parameters: object) -> Row | None:
         return self._execute(sql, parameters).first()
 
     def value(self, sql: str, /, **parameters: object) -> Any:
@@ -32,7 +35,7 @@ class Transaction:
     def column(self, sql: str, /, **parameters: object) -> list[Any]:
         return list(self._execute(sql, parameters).scalars())
 
-    def stream(self, sql: str, /, **parameters: object) -> Iterator[Row[Any]]:
+    def stream(self, sql: str, /, **parameters: object) -> Iterator[Row]:
         """Rows in flat memory, however many there are."""
         with self._execute(sql, parameters, yield_per=STREAM_BATCH) as result:
             yield from result
@@ -57,9 +60,9 @@ class Transaction:
 
     def _execute(
         self, sql: str, parameters: dict[str, object], **options: object
-    ) -> CursorResult[Any]:
+    ) -> CursorResult[*tuple[Any, ...]]:
         # Typed by their values, which PostgreSQL needs when it compares them.
-        lists = [
+        lists: list[BindParameter[Any]] = [
             bindparam(name, list(value), expanding=True)
             for name, value in parameters.items()
             if isinstance(value, list | tuple | set)

@@ -26,6 +26,6 @@ def default_in_sql(expression: str) -> Any:
 
 def timestamp() -> Any:
     return Field(
-        sa_type=DateTime(timezone=True),  # type: ignore[call-overload]
+        sa_type=DateTime(timezone=True),
         sa_column_kwargs={"server_default": func.current_timestamp()},
     )
