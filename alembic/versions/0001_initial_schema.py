@@ -80,6 +80,18 @@ def create_tables() -> None:
         sa.PrimaryKeyConstraint("term", name="kb_term_pkey"),
     )
     op.create_table(
+        "kb_vocabulary",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("source", sa.String(), nullable=False),
+        sa.Column("gene_count", sa.Integer(), nullable=False),
+        sa.Column("cancer_count", sa.Integer(), nullable=False),
+        sa.Column("concept_count", sa.Integer(), nullable=False),
+        sa.Column("genes", sa.LargeBinary(), nullable=False),
+        sa.Column("cancers", sa.LargeBinary(), nullable=False),
+        sa.Column("concepts", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="kb_vocabulary_pkey"),
+    )
+    op.create_table(
         "kb_document",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("study_id", sa.Integer(), nullable=False),

@@ -3,9 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+OWN_VALUES = "Knowledge base"
+# Where two sources list one term, the earlier wins.
+SOURCES = ("HGNC", "Disease Ontology", "UMLS", "NCIt", "MeSH", OWN_VALUES)
+
 
 @dataclass(frozen=True)
 class Vocabulary:
     genes: Mapping[str, str] = field(default_factory=dict)  # Symbol or alias to HGNC symbol.
     cancers: Mapping[str, str] = field(default_factory=dict)  # Lower-case name to preferred name.
-    concepts: Mapping[str, str] = field(default_factory=dict)  # Lower-case term to semantic type.
+    concepts: Mapping[str, str] = field(default_factory=dict)  # `concept_key` to semantic type.
