@@ -1,0 +1,1 @@
+"""Rebuilds the starter weights, and measures them on papers they have not seen."""
