@@ -1,1 +1,5 @@
 """Bytes to Article, one module a format."""
+
+from kbcurate.readers.files import read_bytes, read_file, recognise
+
+__all__ = ["read_bytes", "read_file", "recognise"]

@@ -1,0 +1,67 @@
+"""Streams the records of RIS and MEDLINE files, whose lines are `TAG - value`."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import BinaryIO
+
+from kbcurate.article import Article
+from kbcurate.errors import InputError
+from kbcurate.readers.decoding import open_text
+from kbcurate.readers.limits import MAX_TEXT_BYTES
+from kbcurate.readers.reader import too_large
+
+
+@dataclass
+class Record:
+    line: int
+    fields: dict[str, list[list[str]]] = field(default_factory=dict)  # Each value's lines.
+
+    def all(self, *tags: str) -> list[str]:
+        """The values under these tags that are not empty."""
+        values = (" ".join(lines).strip() for tag in tags for lines in self.fields.get(tag, ()))
+        return [value for value in values if value]
+
+    def first(self, *tags: str) -> str:
+        return next(iter(self.all(*tags)), "")
+
+
+def read_tagged(
+    stream: BinaryIO, tagged: re.Pattern[str], first_tag: str, convert: Callable[[Record], Article]
+) -> Iterator[Article | InputError]:
+    """Convert each record. `tagged` matches the start of a line, and captures its tag."""
+    for number, record in enumerate(_records(stream, tagged, first_tag), start=1):
+        article = convert(record)
+        if article.sentences or article.pmid or article.doi or article.label:
+            yield article
+        else:
+            yield InputError(
+                f"Record {number:,}, line {record.line:,}: It has no title, abstract or "
+                "identifier. Complete it or remove it."
+            )
+
+
+def _records(stream: BinaryIO, tagged: re.Pattern[str], first_tag: str) -> Iterator[Record]:
+    record: Record | None = None
+    value: list[str] = []
+    size = 0
+    text = open_text(stream)
+    for number, line in enumerate(iter(partial(text.readline, MAX_TEXT_BYTES + 1), ""), start=1):
+        if (size := size + len(line)) > MAX_TEXT_BYTES:
+            raise InputError(f"The record at line {number:,}: {too_large()}")
+        # Exports that were joined into one file each keep their byte-order mark.
+        match = tagged.match(line := line.lstrip("\ufeff"))
+        if match is None:
+            value.append(line.strip())
+            continue
+        tag, value = match[1].upper(), [line[match.end() :].strip()]
+        if record and tag in (first_tag, "ER"):
+            yield record
+            record, size = None, 0
+        if tag != "ER":
+            record = record or Record(number)
+            record.fields.setdefault(tag, []).append(value)
+    if record:
+        yield record
+    text.detach()

@@ -1,0 +1,77 @@
+"""Streams the records of an XML file. No DTD or entity is ever read from a file or a host."""
+
+from collections.abc import Callable, Iterator
+from html.entities import html5
+from typing import BinaryIO
+
+from lxml import etree
+
+from kbcurate.article import Article
+from kbcurate.errors import InputError
+from kbcurate.readers.limits import MAX_TEXT_BYTES
+from kbcurate.readers.markup import Element, check_nesting, too_deep
+from kbcurate.readers.reader import too_large
+
+_BLOCK_BYTES = 1 << 16
+
+
+def read_records(
+    stream: BinaryIO, tags: tuple[str, ...], convert: Callable[[Element], Article]
+) -> Iterator[Article | InputError]:
+    """Convert each element with one of these names. Tags reach `convert` without namespaces."""
+    for number, record in enumerate(_records(stream, tags), start=1):
+        try:
+            check_nesting(record)
+            _expand_characters(record)
+            _drop_namespaces(record)
+            yield convert(record)
+        except InputError as error:
+            yield InputError(f"Record {number:,}, line {record.sourceline:,}: {error}")
+        record.clear()
+        if (parent := record.getparent()) is not None:
+            del parent[: parent.index(record)]
+
+
+def _records(stream: BinaryIO, tags: tuple[str, ...]) -> Iterator[Element]:
+    parser = etree.XMLPullParser(
+        tag=[f"{{*}}{tag}" for tag in tags],
+        resolve_entities=False,
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+    pending = 0
+    block = stream.read(_BLOCK_BYTES).lstrip()
+    try:
+        while block:
+            parser.feed(block)
+            pending += len(block)
+            for _, record in parser.read_events():
+                pending = 0
+                yield record
+            if pending > MAX_TEXT_BYTES:
+                raise too_large()
+            block = stream.read(_BLOCK_BYTES)
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        yield from (record for _, record in parser.read_events())
+        if "depth" in error.msg:
+            raise too_deep() from error
+        raise InputError(f"The XML is damaged: {error.msg}. Download it again.") from error
+
+
+def _expand_characters(record: Element) -> None:
+    """Characters such as &ndash; are declared in the DTD, which is not loaded."""
+    entities = list(record.iter(etree.Entity))
+    for entity in entities:
+        entity.tail = html5.get(f"{entity.name};", entity.text) + (entity.tail or "")
+    if entities:
+        etree.strip_elements(record, etree.Entity, with_tail=False)
+
+
+def _drop_namespaces(record: Element) -> None:
+    if record.tag.startswith("{"):
+        for element in record.iter():
+            element.tag = element.tag.rpartition("}")[2]
