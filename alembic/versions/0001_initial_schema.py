@@ -20,6 +20,25 @@ def upgrade() -> None:
 
 def create_tables() -> None:
     op.create_table(
+        "kb_change",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("subject_id", sa.Integer(), nullable=False),
+        sa.Column("attribute", sa.String(), nullable=False),
+        sa.Column("old_value", sa.String()),
+        sa.Column("new_value", sa.String()),
+        sa.Column(
+            "changed_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("CURRENT_TIMESTAMP"),
+            nullable=False,
+        ),
+        sa.Column("database_user", sa.String()),
+        sa.CheckConstraint("id > 0", name="kb_change_id"),
+        sa.PrimaryKeyConstraint("id", name="kb_change_pkey"),
+    )
+    op.create_index("kb_change_subject_subject_id_idx", "kb_change", ["subject", "subject_id"])
+    op.create_table(
         "kb_form",
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("results", sa.String()),
@@ -156,6 +175,7 @@ def create_tables() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("review_id", sa.Integer(), nullable=False),
         sa.Column("study_id", sa.Integer(), nullable=False),
+        sa.Column("report_id", sa.Integer(), nullable=False),
         sa.Column("kind", sa.String(), nullable=False),
         sa.Column("status", sa.String(), server_default=sa.text("'pending'"), nullable=False),
         sa.Column("score", sa.Float()),
@@ -177,16 +197,33 @@ def create_tables() -> None:
             "status IN ('pending', 'accepted', 'rejected', 'conflict', 'superseded')",
             name="kb_entry_status",
         ),
+        sa.CheckConstraint("id > 0", name="kb_entry_id"),
+        sa.CheckConstraint("score BETWEEN -1e308 AND 1e308", name="kb_entry_score_is_a_number"),
+        sa.ForeignKeyConstraint(["report_id"], ["kb_study.id"], name="kb_entry_report_id_fkey"),
         sa.ForeignKeyConstraint(["review_id"], ["kb_review.id"], name="kb_entry_review_id_fkey"),
         sa.ForeignKeyConstraint(["study_id"], ["kb_study.id"], name="kb_entry_study_id_fkey"),
         sa.PrimaryKeyConstraint("id", name="kb_entry_pkey"),
         sqlite_autoincrement=True,
     )
+    op.create_index(
+        "kb_entry_queue",
+        "kb_entry",
+        ["study_id", "id"],
+        sqlite_where=sa.text("status IN ('pending', 'conflict')"),
+        postgresql_where=sa.text("status IN ('pending', 'conflict')"),
+    )
+    op.create_index(
+        "kb_entry_review_queue",
+        "kb_entry",
+        ["review_id", "study_id", "id"],
+        sqlite_where=sa.text("status IN ('pending', 'conflict')"),
+        postgresql_where=sa.text("status IN ('pending', 'conflict')"),
+    )
     op.create_index("kb_entry_study_id_idx", "kb_entry", ["study_id"])
     op.create_index(
         "kb_entry_suggested_once",
         "kb_entry",
-        ["study_id", "review_id", "fingerprint"],
+        ["report_id", "review_id", "fingerprint"],
         unique=True,
         sqlite_where=sa.text("origin IN ('model', 'tool') AND status <> 'superseded'"),
         postgresql_where=sa.text("origin IN ('model', 'tool') AND status <> 'superseded'"),
@@ -253,6 +290,29 @@ def create_tables() -> None:
         sa.Column("fp", sa.Integer()),
         sa.Column("fn", sa.Integer()),
         sa.Column("tn", sa.Integer()),
+        sa.Column("edited_by", sa.String()),
+        sa.CheckConstraint(
+            "fn BETWEEN 0 AND 2147483647 AND fn = CAST(fn AS INTEGER)",
+            name="kb_accuracy_fn_is_a_count",
+        ),
+        sa.CheckConstraint(
+            "fp BETWEEN 0 AND 2147483647 AND fp = CAST(fp AS INTEGER)",
+            name="kb_accuracy_fp_is_a_count",
+        ),
+        sa.CheckConstraint(
+            "sensitivity BETWEEN 0 AND 100", name="kb_accuracy_sensitivity_is_a_percentage"
+        ),
+        sa.CheckConstraint(
+            "specificity BETWEEN 0 AND 100", name="kb_accuracy_specificity_is_a_percentage"
+        ),
+        sa.CheckConstraint(
+            "tn BETWEEN 0 AND 2147483647 AND tn = CAST(tn AS INTEGER)",
+            name="kb_accuracy_tn_is_a_count",
+        ),
+        sa.CheckConstraint(
+            "tp BETWEEN 0 AND 2147483647 AND tp = CAST(tp AS INTEGER)",
+            name="kb_accuracy_tp_is_a_count",
+        ),
         sa.ForeignKeyConstraint(["entry_id"], ["kb_entry.id"], name="kb_accuracy_entry_id_fkey"),
         sa.PrimaryKeyConstraint("entry_id", name="kb_accuracy_pkey"),
     )
@@ -290,7 +350,13 @@ def create_tables() -> None:
             server_default=sa.text("CURRENT_TIMESTAMP"),
             nullable=False,
         ),
-        sa.CheckConstraint("verdict IN ('accept', 'reject', 'reopen')", name="kb_decision_verdict"),
+        sa.Column("database_user", sa.String()),
+        sa.Column("curator_key", sa.String()),
+        sa.Column("own_work", sa.Boolean()),
+        sa.CheckConstraint(
+            "verdict IN ('accept', 'reject', 'reopen', 'withdraw')", name="kb_decision_verdict"
+        ),
+        sa.CheckConstraint("id > 0", name="kb_decision_id"),
         sa.ForeignKeyConstraint(["entry_id"], ["kb_entry.id"], name="kb_decision_entry_id_fkey"),
         sa.PrimaryKeyConstraint("id", name="kb_decision_pkey"),
     )
@@ -319,6 +385,24 @@ def create_tables() -> None:
         "kb_distant_label_document_id_task_idx", "kb_distant_label", ["document_id", "task"]
     )
     op.create_table(
+        "kb_edit",
+        sa.Column("entry_id", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("editor", sa.String()),
+        sa.Column("old_values", sa.String(), nullable=False),
+        sa.Column("new_values", sa.String(), nullable=False),
+        sa.Column(
+            "edited_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("CURRENT_TIMESTAMP"),
+            nullable=False,
+        ),
+        sa.Column("database_user", sa.String()),
+        sa.ForeignKeyConstraint(["entry_id"], ["kb_entry.id"], name="kb_edit_entry_id_fkey"),
+        sa.PrimaryKeyConstraint("entry_id", "revision", name="kb_edit_pkey"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
         "kb_evidence",
         sa.Column("entry_id", sa.Integer(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
@@ -342,6 +426,7 @@ def create_tables() -> None:
         sa.Column("field", sa.String(), nullable=False),
         sa.Column("value", sa.String(), nullable=False),
         sa.Column("code", sa.String()),
+        sa.Column("edited_by", sa.String()),
         sa.ForeignKeyConstraint(["entry_id"], ["kb_entry.id"], name="kb_field_value_entry_id_fkey"),
         sa.PrimaryKeyConstraint("entry_id", name="kb_field_value_pkey"),
     )
@@ -360,8 +445,23 @@ def create_tables() -> None:
         sa.Column("sex", sa.String()),
         sa.Column("race", sa.String()),
         sa.Column("carriers", sa.Integer()),
+        sa.Column("edited_by", sa.String()),
         sa.CheckConstraint(
             "measure IN ('OR', 'HR', 'RR', 'SIR', 'CR')", name="kb_risk_object_measure"
+        ),
+        sa.CheckConstraint("age BETWEEN -1e308 AND 1e308", name="kb_risk_object_age_is_a_number"),
+        sa.CheckConstraint(
+            "carriers BETWEEN 0 AND 2147483647 AND carriers = CAST(carriers AS INTEGER)",
+            name="kb_risk_object_carriers_is_a_count",
+        ),
+        sa.CheckConstraint(
+            "ci_lower BETWEEN -1e308 AND 1e308", name="kb_risk_object_ci_lower_is_a_number"
+        ),
+        sa.CheckConstraint(
+            "ci_upper BETWEEN -1e308 AND 1e308", name="kb_risk_object_ci_upper_is_a_number"
+        ),
+        sa.CheckConstraint(
+            "estimate BETWEEN -1e308 AND 1e308", name="kb_risk_object_estimate_is_a_number"
         ),
         sa.ForeignKeyConstraint(["entry_id"], ["kb_entry.id"], name="kb_risk_object_entry_id_fkey"),
         sa.PrimaryKeyConstraint("entry_id", name="kb_risk_object_pkey"),

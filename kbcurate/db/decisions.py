@@ -1,11 +1,46 @@
 """Writing decisions. The database's triggers work out what follows from them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 
+from kbcurate.db.entries import id_batches, lock_entries
 from kbcurate.db.transaction import Transaction
 
+IMPORT = "import"  # The curator of an import's decision. No person may go by this name.
 
-def accept_imported(transaction: Transaction, entry_ids: Sequence[int], source: str) -> None:
+# Entry ids, or a mapping from each id to the revision that the curator was shown.
+Shown = Iterable[int] | Mapping[int, int | None]
+
+
+def decide(
+    transaction: Transaction, entries: Shown, verdict: str, curator: str, note: str | None = None
+) -> list[int]:
+    """Record `accept`, `reject`, `reopen` or `withdraw` for each entry, and return their ids."""
+    shown = entries if isinstance(entries, Mapping) else dict.fromkeys(entries)
+    lock_entries(transaction, shown)
+    _record(transaction, shown, verdict, curator, note)
+    return list(shown)
+
+
+def reopen(transaction: Transaction, entries: Shown, curator: str, note: str | None = None) -> None:
+    decide(transaction, entries, "reopen", curator, note)
+
+
+def accept_imported(transaction: Transaction, entry_ids: Iterable[int], source: str) -> None:
     """Record an import as a decision, which accepts at once whatever the review's rule."""
-    rows = [(entry_id, "accept", "import", source) for entry_id in entry_ids]
-    transaction.insert_many("kb_decision", ("entry_id", "verdict", "curator", "note"), rows)
+    _record(transaction, entry_ids, "accept", IMPORT, source)
+
+
+def _record(
+    transaction: Transaction, entry_ids: Iterable[int], verdict: str, curator: str, note: str | None
+) -> None:
+    for ids in id_batches(entry_ids):
+        transaction.run(
+            """
+            INSERT INTO kb_decision (entry_id, verdict, curator, note)
+            SELECT id, :verdict, :curator, :note FROM kb_entry WHERE id IN :ids ORDER BY id
+            """,
+            verdict=verdict,
+            curator=curator,
+            note=note,
+            ids=ids,
+        )

@@ -8,6 +8,26 @@ from sqlmodel import Field
 from kbcurate.db.tables.base import Base, default_in_sql, timestamp
 
 SUGGESTED = text("origin IN ('model', 'tool') AND status <> 'superseded'")
+OPEN = text("status IN ('pending', 'conflict')")
+
+
+def numbers(*columns: str) -> list[CheckConstraint]:
+    """SQLite sorts text, and PostgreSQL sorts NaN, above every number, so a range bars both."""
+    return [
+        CheckConstraint(f"{name} BETWEEN -1e308 AND 1e308", f"{name}_is_a_number")
+        for name in columns
+    ]
+
+
+def percentages(*columns: str) -> list[CheckConstraint]:
+    return [
+        CheckConstraint(f"{name} BETWEEN 0 AND 100", f"{name}_is_a_percentage") for name in columns
+    ]
+
+
+def counts(*columns: str) -> list[CheckConstraint]:
+    whole = "{0} BETWEEN 0 AND 2147483647 AND {0} = CAST({0} AS INTEGER)"
+    return [CheckConstraint(whole.format(name), f"{name}_is_a_count") for name in columns]
 
 
 class Entry(Base, table=True):
@@ -21,17 +41,28 @@ class Entry(Base, table=True):
         # Stops two simultaneous runs of `suggest` from both proposing a finding.
         Index(
             "kb_entry_suggested_once",
-            *("study_id", "review_id", "fingerprint"),
+            *("report_id", "review_id", "fingerprint"),
             unique=True,
             sqlite_where=SUGGESTED,
             postgresql_where=SUGGESTED,
         ),
+        # The queue in the order that it is shown, so that a page never sorts or skips.
+        Index("kb_entry_queue", "study_id", "id", sqlite_where=OPEN, postgresql_where=OPEN),
+        Index(
+            "kb_entry_review_queue",
+            *("review_id", "study_id", "id"),
+            sqlite_where=OPEN,
+            postgresql_where=OPEN,
+        ),
+        CheckConstraint("id > 0", "id"),
+        *numbers("score"),
         {"sqlite_autoincrement": True},
     )
 
     id: int | None = Field(default=None, primary_key=True)
     review_id: int = Field(foreign_key="kb_review.id")
     study_id: int = Field(foreign_key="kb_study.id", index=True)
+    report_id: int = Field(foreign_key="kb_study.id")  # The report it follows when unlinked.
     kind: str
     status: str = default_in_sql("'pending'")
     score: float | None
@@ -44,7 +75,11 @@ class Entry(Base, table=True):
 
 class RiskObject(Base, table=True):
     __tablename__ = "kb_risk_object"
-    __table_args__ = (CheckConstraint("measure IN ('OR', 'HR', 'RR', 'SIR', 'CR')", "measure"),)
+    __table_args__ = (
+        CheckConstraint("measure IN ('OR', 'HR', 'RR', 'SIR', 'CR')", "measure"),
+        *numbers("estimate", "ci_lower", "ci_upper", "age"),
+        *counts("carriers"),
+    )
 
     entry_id: int = Field(primary_key=True, foreign_key="kb_entry.id")
     gene: str | None
@@ -59,6 +94,7 @@ class RiskObject(Base, table=True):
     sex: str | None
     race: str | None
     carriers: int | None
+    edited_by: str | None  # An UPDATE names its editor here; a trigger moves that to `kb_edit`.
 
 
 class FieldValue(Base, table=True):
@@ -68,10 +104,12 @@ class FieldValue(Base, table=True):
     field: str
     value: str
     code: str | None
+    edited_by: str | None
 
 
 class Accuracy(Base, table=True):
     __tablename__ = "kb_accuracy"
+    __table_args__ = (*percentages("sensitivity", "specificity"), *counts("tp", "fp", "fn", "tn"))
 
     entry_id: int = Field(primary_key=True, foreign_key="kb_entry.id")
     test: str | None
@@ -82,6 +120,7 @@ class Accuracy(Base, table=True):
     fp: int | None
     fn: int | None
     tn: int | None
+    edited_by: str | None
 
 
 class Evidence(Base, table=True):
@@ -101,12 +140,48 @@ class Evidence(Base, table=True):
 
 class Decision(Base, table=True):
     __tablename__ = "kb_decision"
-    __table_args__ = (CheckConstraint("verdict IN ('accept', 'reject', 'reopen')", "verdict"),)
+    __table_args__ = (
+        CheckConstraint("verdict IN ('accept', 'reject', 'reopen', 'withdraw')", "verdict"),
+        CheckConstraint("id > 0", "id"),
+    )
 
     id: int | None = Field(default=None, primary_key=True)
     entry_id: int = Field(foreign_key="kb_entry.id", index=True)
     verdict: str
     curator: str
     note: str | None
-    revision: int | None
+    revision: int | None  # If given, the decision is refused unless the entry still has it.
+    # Triggers fill in the rest, whatever a statement says.
     decided_at: datetime = timestamp()
+    database_user: str | None
+    curator_key: str | None  # The name without case, accents, spacing and punctuation.
+    own_work: bool | None  # The curator wrote these values, so cannot be the second to approve.
+
+
+class Edit(Base, table=True):
+    __tablename__ = "kb_edit"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    entry_id: int = Field(primary_key=True, foreign_key="kb_entry.id")
+    revision: int = Field(primary_key=True)  # The one that this edit began.
+    editor: str | None
+    old_values: str  # A JSON object with every value.
+    new_values: str
+    edited_at: datetime = timestamp()
+    database_user: str | None
+
+
+class Change(Base, table=True):
+    """A change to a study or a review that alters what its signed entries mean."""
+
+    __tablename__ = "kb_change"
+    __table_args__ = (Index(None, "subject", "subject_id"), CheckConstraint("id > 0", "id"))
+
+    id: int | None = Field(default=None, primary_key=True)
+    subject: str  # "study" or "review".
+    subject_id: int
+    attribute: str
+    old_value: str | None
+    new_value: str | None
+    changed_at: datetime = timestamp()
+    database_user: str | None
