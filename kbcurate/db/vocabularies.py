@@ -7,6 +7,9 @@ from typing import NamedTuple
 from kbcurate.db.transaction import Transaction
 from kbcurate.vocab.vocabulary import SOURCES, Vocabulary
 
+SUMMARY_COLUMNS = ("name", "source", "gene_count", "cancer_count", "concept_count")
+COLUMNS = (*SUMMARY_COLUMNS, "genes", "cancers", "concepts")
+
 
 class VocabularySummary(NamedTuple):
     name: str
@@ -35,22 +38,17 @@ def store_vocabulary(
     lists = (vocabulary.genes, vocabulary.cancers, vocabulary.concepts)
     summary = VocabularySummary(name, source, *map(len, lists))
     remove_vocabulary(transaction, name)
-    transaction.insert_many(
-        "kb_vocabulary",
-        "name source gene_count cancer_count concept_count genes cancers concepts".split(),  # noqa: SIM905
-        [(*summary, *map(_pack, lists))],
-    )
+    transaction.insert_many("kb_vocabulary", COLUMNS, [(*summary, *map(_pack, lists))])
     return summary
 
 
 def remove_vocabulary(transaction: Transaction, name: str) -> bool:
-    return bool(transaction.run("DELETE FROM kb_vocabulary WHERE name = :name", name=name))
+    sql = "DELETE FROM kb_vocabulary WHERE lower(name) = lower(:name)"
+    return bool(transaction.run(sql, name=name))
 
 
 def list_vocabularies(transaction: Transaction) -> list[VocabularySummary]:
-    rows = transaction.rows(
-        "SELECT name, source, gene_count, cancer_count, concept_count FROM kb_vocabulary"
-    )
+    rows = transaction.rows(f"SELECT {', '.join(SUMMARY_COLUMNS)} FROM kb_vocabulary")
     return sorted((VocabularySummary(*row) for row in rows), key=lambda v: SOURCES.index(v.name))
 
 
