@@ -16,6 +16,7 @@ _BODY = (Part.INTRODUCTION, Part.METHODS, Part.RESULTS, Part.DISCUSSION)
 _RUNS_ON = (Part.METHODS, Part.RESULTS, Part.DISCUSSION)
 _MAX_HEADING_LENGTH = 300
 _MIN_BODY_SENTENCES = 25
+_KEY_POINTS = re.compile(r"key |highlights|significance|what (?:is|this)", re.IGNORECASE)
 _HAS_WORD = re.compile(r"\w")
 
 
@@ -39,8 +40,10 @@ _NO_SECTION = _Section(0, "", Part.OTHER)
 class ArticleBuilder:
     """Text may be handed over raw: white space and control characters are cleaned here."""
 
-    def __init__(self, title: str = "") -> None:
+    def __init__(self, title: str = "", *, flat_headings: bool = False) -> None:
+        """`flat_headings` is for formats that may put a subsection at its section's level."""
         self.title = title
+        self._flat_headings = flat_headings
         self._open: list[_Section] = []
         self._last_part = Part.OTHER
         self._paragraphs: list[_Paragraph] = []
@@ -58,8 +61,10 @@ class ArticleBuilder:
 
     def heading(self, text: str, level: int = 1, part: Part | None = None) -> None:
         """Open a section. `part` is for formats that state the role of a section."""
-        self.close(level)
         text = clean(text)[:_MAX_HEADING_LENGTH].rstrip(":")
+        if self._flat_headings and not part and not part_named(text) and not is_references(text):
+            level += any(s.level == level and s.part in _RUNS_ON for s in self._open[:1])
+        self.close(level)
         parent = self._section
         part = part or self._part_under(parent, text)
         path = " > ".join(filter(None, (parent.path, text)))
@@ -108,6 +113,15 @@ class ArticleBuilder:
             )
         caption, footnotes = clean(table.caption), clean(table.footnotes)
         self._tables.append(replace(table, caption=caption, footnotes=footnotes))
+
+    def drop_front_matter(self) -> None:
+        """Forget the authors, addresses and menus that a page shows above its abstract."""
+        parts = [paragraph.part for paragraph in self._paragraphs]
+        start = parts.index(Part.ABSTRACT) if Part.ABSTRACT in parts else 0
+        sizes = [len(paragraph.text) for paragraph in self._paragraphs]
+        if not set(parts[:start]) & set(_BODY) and sum(sizes[:start]) < sum(sizes[start:]):
+            above = self._paragraphs[:start]
+            self._paragraphs[:start] = [p for p in above if _KEY_POINTS.search(p.section)]
 
     def build(
         self,
@@ -158,9 +172,11 @@ class ArticleBuilder:
         return Part.BACK if self._last_part is Part.BACK else Part.OTHER
 
     def _name_untitled_introduction(self) -> None:
-        """Text under no heading, before the methods or results, is the introduction."""
-        first = next((i for i, p in enumerate(self._paragraphs) if p.part in _BODY), None)
-        if first is None or self._paragraphs[first].part is Part.INTRODUCTION:
+        """Text under no heading is the introduction, unless it is a letter's whole main text."""
+        if all(paragraph.part is not Part.RESULTS for paragraph in self._paragraphs):
+            return
+        first = next(i for i, p in enumerate(self._paragraphs) if p.part in _BODY)
+        if self._paragraphs[first].part is Part.INTRODUCTION:
             return
         for index in reversed(range(first)):
             paragraph = self._paragraphs[index]

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import BinaryIO, cast
 
 from kbcurate.article import Article
@@ -18,7 +18,6 @@ from kbcurate.readers.limits import MAX_FILE_BYTES
 from kbcurate.readers.reader import Head, Reader, too_large
 from kbcurate.readers.refusals import why_unreadable
 
-_HEAD_BYTES = 1 << 14
 _GZIP_SIGNATURE = b"\x1f\x8b"
 _BAD_RECORDS_NAMED = 10
 
@@ -38,13 +37,13 @@ def read_bytes(data: bytes, name: str) -> Iterator[Article]:
 def recognise(path: Path) -> str | None:
     """The name of the reader for a file, or None if it holds no article."""
     with _naming(str(path)), path.open("rb") as stream:
-        reader = _reader_for(_head(_unzipped(stream), path.name))
+        reader = _reader_for(Head.of(_unzipped(stream), path.name))
     return reader.name if reader else None
 
 
 def _read(stream: BinaryIO, name: str) -> Iterator[Article]:
     stream = _unzipped(stream)
-    head = _head(stream, name)
+    head = Head.of(stream, name)
     reader = _reader_for(head)
     if reader is None:
         raise InputError(why_unreadable(head))
@@ -88,12 +87,6 @@ def _unzipped(stream: BinaryIO) -> BinaryIO:
     if signature == _GZIP_SIGNATURE:
         return cast(BinaryIO, gzip.GzipFile(fileobj=stream))
     return stream
-
-
-def _head(stream: BinaryIO, name: str) -> Head:
-    head = Head(stream.read(_HEAD_BYTES), PurePath(name.lower().removesuffix(".gz")).suffix)
-    stream.seek(0)
-    return head
 
 
 def _reader_for(head: Head) -> Reader | None:

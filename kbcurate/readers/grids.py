@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from kbcurate.article import Cell, Table
@@ -31,7 +32,11 @@ def span(attribute: str | None) -> int:
 
 
 def lay_out(
-    rows: Sequence[Sequence[RawCell]], header_rows: int = 0, caption: str = "", footnotes: str = ""
+    rows: Sequence[Sequence[RawCell]],
+    header_rows: int = 0,
+    caption: str = "",
+    footnotes: str = "",
+    page: int | None = None,
 ) -> Table:
     """The table of these rows. With no `header_rows` stated, they are judged by their content."""
     cells: list[Cell] = []
@@ -45,7 +50,7 @@ def lay_out(
             width = _free_width(free_from, number, column, raw.column_span)
             height = min(raw.row_span, len(rows) - number)
             if column + width > len(free_from):
-                _check_size(len(rows), column + width)
+                check_size(len(rows), column + width)
                 free_from += [0] * (column + width - len(free_from))
             free_from[column : column + width] = [number + height] * width
             if text := clean(raw.text):
@@ -53,7 +58,24 @@ def lay_out(
                 cells.append(Cell(number, column, text, height, width, indented))
             column += width
     cells, header_rows = _without_empty_rows(cells, header_rows)
-    return Table(tuple(cells), header_rows or _count_header_rows(cells), caption, footnotes)
+    return Table(tuple(cells), header_rows or _count_header_rows(cells), caption, footnotes, page)
+
+
+def widen_headers(table: Table) -> Table:
+    """For formats without spans: a header covers the blanks to its right that have subheaders."""
+    cells = list(table.cells)
+    header_rows = max(table.header_rows, _count_header_rows(cells))
+    rows = table.rows
+    for index, cell in enumerate(cells):
+        if cell.row >= header_rows - 1:
+            break
+        row, below = rows[cell.row], rows[cell.row + 1]
+        end = cell.column + 1
+        if cell.column and below[cell.column] and cell.row_span == cell.column_span == 1:
+            while end < len(row) and table.grid[cell.row][end] is None and below[end]:
+                end += 1
+            cells[index] = cell._replace(column_span=end - cell.column)
+    return replace(table, cells=tuple(cells), header_rows=header_rows)
 
 
 def _free_width(free_from: list[int], row: int, column: int, wanted: int) -> int:
@@ -64,7 +86,7 @@ def _free_width(free_from: list[int], row: int, column: int, wanted: int) -> int
     return wanted
 
 
-def _check_size(height: int, width: int) -> None:
+def check_size(height: int, width: int) -> None:
     if width > MAX_TABLE_COLUMNS or height * width > MAX_TABLE_POSITIONS:
         raise InputError(
             f"A table of {height:,} rows and {width:,} columns is over the limit of "

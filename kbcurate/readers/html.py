@@ -11,9 +11,10 @@ from kbcurate.errors import InputError
 from kbcurate.readers.builder import ArticleBuilder
 from kbcurate.readers.cleaning import as_doi, clean, study_label, surname
 from kbcurate.readers.decoding import decode
-from kbcurate.readers.markup import Element, check_nesting, text_of, too_deep
-from kbcurate.readers.pages import PageWalker, tidy
+from kbcurate.readers.markup import Element, text_of
+from kbcurate.readers.pages import read_page
 from kbcurate.readers.reader import Head, Reader, read_whole
+from kbcurate.readers.tidying import parse_html, tidy
 
 _ROOTS = {"html", "head", "body", "meta", "title"}
 _DOCTYPE = re.compile(r"\s*<!doctype html", re.IGNORECASE)
@@ -40,11 +41,12 @@ def _read(stream: BinaryIO) -> Iterator[Article]:
     root = parse_html(decode(read_whole(stream)))
     meta = _metadata(root)
     content = _container(root)
+    window_title = text_of(root.find(".//title"))
     tidy(content)
     heading = clean(text_of(content.find(".//h1")))
     title = meta.get("citation_title") or meta.get("dc.title") or heading
-    builder = ArticleBuilder(title or text_of(root.find("head/title")))
-    PageWalker(builder).walk(content)
+    builder = ArticleBuilder(title or window_title)
+    read_page(builder, content)
     pmcid = _PMCID.search(meta.get("ncbi_pcid", "") + meta.get("citation_fulltext_html_url", ""))
     authors = meta.get("citation_author") or meta.get("citation_authors", "").split(",")[0]
     article = builder.build(
@@ -58,15 +60,6 @@ def _read(stream: BinaryIO) -> Iterator[Article]:
     if not article.tables and all(s.part is Part.TITLE for s in article.sentences):
         raise InputError("The page holds no text. Open the article in a browser and save it again.")
     yield article
-
-
-def parse_html(text: str) -> Element:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    root = etree.fromstring(b"<html>" + text.encode(), parser)
-    if any("depth" in error.message for error in parser.error_log):
-        raise too_deep()
-    check_nesting(root)
-    return root
 
 
 def _metadata(root: Element) -> dict[str, str]:

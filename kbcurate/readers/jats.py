@@ -10,21 +10,29 @@ from kbcurate.article import Article, Part
 from kbcurate.errors import InputError
 from kbcurate.readers.builder import ArticleBuilder
 from kbcurate.readers.cleaning import study_label
-from kbcurate.readers.markup import Element, flow, mark_superscripts, separate, text_of
+from kbcurate.readers.markup import Element, flow, outermost, separate, text_of
 from kbcurate.readers.reader import Head, Reader
+from kbcurate.readers.superscripts import mark_superscripts
 from kbcurate.readers.tables import read_table
-from kbcurate.readers.xml import read_records
+from kbcurate.readers.xml import drop_namespaces, read_records
 
 _SECTIONS = {"sec", "ack", "app", "boxed-text", "notes", "glossary", "fn-group"}
 _FLOATS = {"table-wrap", "fig", "array", "table", "supplementary-material", "boxed-text"}
 _BLOCKS = {*_SECTIONS, "p", "list-item", "def-item", "title", "label", "fn", "disp-quote"}
-# Peer reviews are sub-articles, and TeX repeats a formula with a preamble.
 _UNREAD = (
-    *("ref-list", "sub-article", "response", "tex-math", "{*}annotation", "object-id"),
-    *("alt-text", "long-desc", "permissions", "kwd-group", "sec-meta"),
+    *("ref-list", "sub-article", "response"),  # Peer reviews are sub-articles.
+    *("{*}annotation", "object-id", "alt-text", "long-desc", "permissions", "kwd-group"),
+    *("sec-meta", "aff", "author-notes"),
 )
+_MAX_MARKER_LENGTH = 3
 _SEPARATED = ("break", "hr", "p", "title", "label", "term", "disp-formula")
 _SIDE_ABSTRACTS = {"graphical", "teaser", "toc", "short", "precis"}
+_YEARS = (  # Reviewers cite the year of the issue, not that of early release online.
+    "pub-date[@pub-type='ppub']/year",
+    "pub-date[@pub-type='collection']/year",
+    "pub-date[@date-type='collection']/year",
+    "pub-date/year",
+)
 _WRAPPED = re.compile(r"<article[\s>]")
 
 
@@ -41,7 +49,7 @@ def _read(stream: BinaryIO) -> Iterator[Article | InputError]:
 
 
 def _article(root: Element) -> Article:
-    _prepare(root)
+    prepare(root)
     meta = root.find("front/article-meta")
     meta = etree.Element("article-meta") if meta is None else meta
     titles = (text_of(meta.find(f"title-group/{tag}")) for tag in ("article-title", "subtitle"))
@@ -57,51 +65,47 @@ def _article(root: Element) -> Article:
         _content(builder, division, 0)
         builder.close(0)
     ids = {tag.get("pub-id-type"): tag.text for tag in meta.iterfind("article-id")}
-    years = [year.text or "" for year in meta.iterfind("pub-date/year")]
-    return builder.build(
+    year = next(filter(None, map(meta.findtext, _YEARS)), None)
+    article = builder.build(
         full_text=root.find("body//p") is not None,
         pmid=ids.get("pmid"),
         doi=ids.get("doi"),
         pmcid=ids.get("pmcid") or ids.get("pmc"),
-        label=study_label(meta.findtext("contrib-group//surname"), max(years, default="")),
+        label=study_label(meta.findtext("contrib-group//surname"), year),
     )
+    if not article.sentences and not article.tables:
+        raise InputError("It holds no text. Download it again.")
+    return article
 
 
-def _prepare(root: Element) -> None:
-    """Rewrite the tree so that the plain text of any element is fit to read."""
+def prepare(root: Element) -> None:
+    """Rewrite a tree of JATS so that the plain text of any element is fit to read."""
+    for tex in root.iter("tex-math"):
+        _reduce_formula(tex)
     etree.strip_elements(root, *_UNREAD, with_tail=False)
-    etree.strip_elements(root, "aff", "author-notes", with_tail=False)
+    for group in root.iter("{*}tgroup"):
+        drop_namespaces(group)
     for link in root.iter("xref"):
-        # A bare link to a footnote is displayed raised, though nothing marks it so.
         if link.get("ref-type") in ("table-fn", "fn") and _is_bare_marker(link):
             link.tag = "sup"
-        elif link.get("ref-type") == "bibr" and _is_bare_marker(link) and _touches_word(link):
-            etree.SubElement(link, "sup").text, link.text = link.text, None
-    mark_superscripts(root, lambda link: link.get("ref-type") == "bibr", "xref")
+    mark_superscripts(root, "xref", lambda link: link.get("ref-type") == "bibr")
     separate(root, *_SEPARATED)
 
 
-def _is_bare_marker(link: Element) -> bool:
-    parent = link.getparent()
-    return len(link) == 0 and parent is not None and parent.tag != "sup"
-
-
-def _touches_word(link: Element) -> bool:
-    """Whether a citation's number stands outside brackets, as a superscript does."""
-    if not (link.text or "").isdigit():
-        return False
-    previous, parent = link.getprevious(), link.getparent()
-    if previous is None:
-        before = parent.text if parent is not None else ""
-    elif previous.tag == "xref" and len(previous.tail or "") <= 2:
-        return previous.find("sup") is not None
-    else:
-        before = previous.tail or text_of(previous)
-    return (
-        (before or " ")[-1] not in " \xa0\n([,;–-"
-        or (before or "")[-2:-1].isalpha()
-        and (before or "")[-1] in ",;"
+def _reduce_formula(tex: Element) -> None:
+    """Keep TeX, less its preamble, only where no MathML says the same."""
+    parent = tex.getparent()
+    repeated = (
+        parent is not None and parent.tag == "alternatives" and parent.find("{*}math") is not None
     )
+    formula = (tex.text or "").rpartition(r"\begin{document}")[2].partition(r"\end{document}")[0]
+    tex.text = "" if repeated else formula.strip("$ \n")
+
+
+def _is_bare_marker(link: Element) -> bool:
+    """A link to a footnote is displayed raised, though nothing marks it so."""
+    raised = link.find(".//sup") is not None or next(link.iterancestors("sup"), None) is not None
+    return not raised and len(text_of(link)) <= _MAX_MARKER_LENGTH
 
 
 def _content(builder: ArticleBuilder, element: Element, level: int) -> None:
@@ -130,18 +134,13 @@ def _caption(wrap: Element) -> str:
 def _tables(builder: ArticleBuilder, wrap: Element) -> None:
     caption = _caption(wrap)
     footnotes = " ".join(map(text_of, wrap.iterfind("table-wrap-foot")))
-    for cals in list(wrap.iter("{*}tgroup")):
-        for element in cals.iter():
-            element.tag = etree.QName(element).localname
-    grids = [grid for grid in wrap.iter("table", "tgroup", "array") if _has_rows(grid)]
+    grids = wrap.findall(".//tgroup") or outermost(wrap, "table")
+    if not grids and wrap.find("tbody") is not None:
+        grids = [wrap]  # An array holds its rows directly.
     for grid in grids:
         builder.table(read_table(grid, caption, footnotes))
     if not grids:
         builder.caption(caption)
-
-
-def _has_rows(grid: Element) -> bool:
-    return next(grid.iterchildren("tr", "tbody", "thead"), None) is not None
 
 
 reader = Reader("jats", _recognises, _read)

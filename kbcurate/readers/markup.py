@@ -1,7 +1,6 @@
-"""The text of XML and HTML elements, with superscripts and line breaks made safe."""
+"""The text of XML and HTML elements."""
 
-import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 
 from lxml import etree
 
@@ -10,10 +9,6 @@ from kbcurate.readers.limits import MAX_NESTING
 
 Element = etree._Element  # lxml's documented name for the type, despite the underscore.
 
-_CITATION_NUMBERS = re.compile(r"\d{1,3}(?: ?[,–−-] ?\d{1,3}){0,40},?")
-_NO_MARKER = re.compile(r"[®™©°,–−\-\s]*")
-_ORDINAL = ("st", "nd", "rd", "th")
-_CITATION_GAP = re.compile(r"[\s,–−-]{0,3}")
 _TOO_DEEP = etree.XPath("boolean(" + "/".join("*" * MAX_NESTING) + ")")
 
 
@@ -48,55 +43,11 @@ def separate(root: Element, *tags: str) -> None:
         element.tail = " " + (element.tail or "")
 
 
-def mark_superscripts(root: Element, is_citation: Callable[[Element], bool], link: str) -> None:
-    """Rewrite each `sup` as ` [12]` or `^a`. `link` is the tag of the format's cross-references."""
-    run: Element | None = None
-    for sup in list(root.iter("sup")):
-        parent = sup.getparent()
-        if parent is None:
-            continue
-        outer = parent if parent.tag == link else sup
-        text = " ".join(text_of(sup).split())
-        cites = any(map(is_citation, outer.iter(link))) or _follows_sentence(outer, text)
-        if run is not None and outer.getprevious() is _outer(run, link) and _joins(run, link):
-            if cites or (text and _CITATION_GAP.fullmatch(text)):
-                _extend_citation(run, sup, link, text)
-                run = sup
-                continue
-        if cites and text[:1].isdigit():
-            set_text(sup, f" [{text}]")
-            run = sup
-        elif cites and text:
-            set_text(sup, f" {text}")
-        elif text in _ORDINAL or _NO_MARKER.fullmatch(text):
-            set_text(sup, text or " ")
-        else:
-            set_text(sup, f"^{text} " if (outer.tail or "")[:1].isdigit() else f"^{text}")
-
-
-def _outer(sup: Element, link: str) -> Element:
-    parent = sup.getparent()
-    return parent if parent is not None and parent.tag == link else sup
-
-
-def _joins(run: Element, link: str) -> bool:
-    return _CITATION_GAP.fullmatch(_outer(run, link).tail or "") is not None
-
-
-def _extend_citation(run: Element, sup: Element, link: str, text: str) -> None:
-    """Move the closing bracket, for a list of citations set as several superscripts."""
-    run.text = (run.text or "").removesuffix("]")
-    touching = run.text[-1:].isdigit() and text[:1].isdigit() and not _outer(run, link).tail
-    set_text(sup, f",{text}]" if touching else f"{text}]")
-
-
-def _follows_sentence(sup: Element, text: str) -> bool:
-    """An unlinked number after a full stop or comma is a citation, not an exponent."""
-    if not _CITATION_NUMBERS.fullmatch(text) or (sup.tail or " ")[0].isalpha():
-        return False
-    previous, parent = sup.getprevious(), sup.getparent()
-    before = previous.tail if previous is not None else parent is not None and parent.text
-    return bool(before) and str(before).endswith((".", ",", ";"))
+def outermost(root: Element, *tags: str) -> list[Element]:
+    """The elements with these tags that lie inside no other of them, `root` included."""
+    if root.tag in tags:
+        return [root]
+    return [found for child in root for found in outermost(child, *tags)]
 
 
 def flow(

@@ -20,7 +20,12 @@ def _recognises(head: Head) -> bool:
 
 
 def _read(stream: BinaryIO) -> Iterator[Article | InputError]:
-    return read_tagged(stream, _TAGGED, "PMID", _article)
+    return read_tagged(stream, _TAGGED, _starts_record, _article)
+
+
+def _starts_record(tag: str, record: Record) -> bool:
+    """PubMed's records open with PMID and PMC's with PMC; both close with SO."""
+    return tag in ("PMID", "PMC") and (tag in record.fields or "SO" in record.fields)
 
 
 def _article(record: Record) -> Article:

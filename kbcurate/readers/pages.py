@@ -1,83 +1,82 @@
-"""Finds the headings, paragraphs, figures and tables in HTML."""
+"""Finds the headings, paragraphs, figures and tables in tidied HTML."""
 
 import re
 
-from lxml import etree
-
 from kbcurate.readers.builder import ArticleBuilder
 from kbcurate.readers.cleaning import clean
-from kbcurate.readers.markup import Element, flow, mark_superscripts, separate, text_of
+from kbcurate.readers.headings import is_standard
+from kbcurate.readers.markup import Element, flow, outermost, set_text, text_of
 from kbcurate.readers.tables import read_table
+from kbcurate.readers.tidying import HEADINGS
 
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {
-    *_HEADINGS,
+    *HEADINGS,
     *("p", "div", "section", "article", "main", "header", "aside", "body", "blockquote", "pre"),
-    *("ul", "ol", "li", "dl", "dt", "dd", "tr", "td", "th", "center"),
+    *("ul", "ol", "li", "dl", "dt", "dd", "tr", "td", "th", "center", "footer"),
 }
 _FLOATS = {"table", "figure"}
-_UNREAD = (
-    *("head", "script", "style", "noscript", "template", "nav", "button", "select", "textarea"),
-    *("svg", "iframe", "annotation", "annotation-xml", "unread"),
-)
-_FURNITURE = re.compile(
-    r"(?<![^ ])(?:fm-sec|goto|largeobj-link|ref-list|ref-list-sec|references|ref-cit-blk|kwd-group"
-    r"|kwd-text|kwd-title|sr-only|usa-sr-only|visually-hidden|offscreen_noflow|associated-data"
-    r"|sup-box)(?![^ ])"
-)
-_FLOAT_CLASS = re.compile(r"(?<![^ ])(?:table-wrap|tw|fig|figure)(?![^ ])")
-_FOOT_CLASS = re.compile(r"foot|(?<![a-z])fn(?![a-z])|notes?\b")
-_CITATION_LINK = re.compile(r"bibr|citation|#(?:[\w.-]{0,60}[_-])?(?:r|b|cr|ref|bib|cit)-?\d", re.I)
-_LINK_TEXTS = {"Open in a new tab", "Open in a separate window", "Full size table"}
+_SECTION_CLASS = re.compile(r"\b(?:sec|section|abstract)\b", re.IGNORECASE)
+_TABLE_LABEL = re.compile(r"^(Table \w{1,4}) (?=[A-Z])")
+_TABLE_WAS_HERE = "\ue000"  # For private use, so no paper prints it.
 
 
-def tidy(content: Element) -> None:
-    """Rewrite the tree so that the plain text of any element is fit to read."""
-    for element in content.iterdescendants():
-        classes = element.get("class")
-        if classes and _FURNITURE.search(classes):
-            element.tag = "unread"
-        elif classes and element.tag in ("div", "section") and _FLOAT_CLASS.search(classes):
-            element.tag = "figure"
-        elif element.tag == "a" and element.text in _LINK_TEXTS:
-            element.tag = "unread"
-    etree.strip_elements(content, *_UNREAD, with_tail=False)
-    mark_superscripts(content, _is_citation, "a")
-    separate(content, "br", "hr", "p", "div", "li", "figcaption", *_HEADINGS)
+def read_page(builder: ArticleBuilder, content: Element) -> None:
+    _Page(builder).read(content)
+    builder.drop_front_matter()
 
 
-def _is_citation(link: Element) -> bool:
-    return _CITATION_LINK.search(f"{link.get('class')} {link.get('href')}") is not None
-
-
-class PageWalker:
+class _Page:
     def __init__(self, builder: ArticleBuilder) -> None:
         self._builder = builder
+        self._h1_is_section = False
 
-    def walk(self, element: Element) -> None:
+    def read(self, element: Element) -> None:
+        own_levels: list[int] = []
         for item in flow(element, _BLOCKS, _FLOATS):
             if isinstance(item, str):
                 self._builder.paragraph(item)
-            elif item.tag in _HEADINGS:
-                if item.tag != "h1":
-                    self._builder.heading(text_of(item), _HEADINGS[item.tag])
+            elif item.tag in HEADINGS:
+                self._heading(clean(text_of(item)), HEADINGS[item.tag])
+                own_levels.append(HEADINGS[item.tag])
             elif item.tag in _FLOATS:
                 self._float(item)
             else:
-                self.walk(item)
+                self.read(item)
+        if own_levels and len(element) > 1 and _is_section(element):
+            self._builder.close(own_levels[0])
+
+    def _heading(self, text: str, level: int) -> None:
+        is_title = text.rstrip(".") == clean(self._builder.title).rstrip(".")
+        self._h1_is_section |= level == 1 and not is_title and is_standard(text)
+        if is_title or (level == 1 and not self._h1_is_section):
+            self._builder.close()
+        else:
+            self._builder.heading(text, level)
 
     def _float(self, wrap: Element) -> None:
-        tables = list(wrap.iter("table"))
-        if not tables:
+        """What is printed above a table is its caption, and what is below are its footnotes."""
+        found = outermost(wrap, "table")
+        if wrap.tag == "table" or not found:
+            above = below = ""
+        else:
+            found = [_lift(table) for table in found]
+            above, *_, below = text_of(wrap).split(_TABLE_WAS_HERE)
+        if not clean(above) and (legend := wrap.find("figcaption")) is not None:
+            above, below = text_of(legend), below.replace(text_of(legend), "")
+        for table in found:
+            caption = clean(f"{above} {text_of(table.find('caption'))}")
+            self._builder.table(read_table(table, _TABLE_LABEL.sub(r"\1. ", caption), below))
+        if not found:
             self._builder.caption(text_of(wrap))
-            return
-        before, after = [], []
-        seen = False
-        for event, element in etree.iterwalk(wrap, events=("start", "end")):
-            seen = seen or element.tag == "table"
-            if not any(True for _ in element.iterancestors("table")) and element is not wrap:
-                text = element.tail if event == "end" else element.tag != "table" and element.text
-                (after if seen else before).append(text or "")
-        for table in tables:
-            caption = "".join(before) + text_of(table.find("caption"))
-            self._builder.table(read_table(table, caption, "".join(after)))
+
+
+def _lift(table: Element) -> Element:
+    """Move a table's content to an element of its own, and leave a mark where it stood."""
+    lifted = table.makeelement("table")
+    lifted.extend(list(table))
+    set_text(table, _TABLE_WAS_HERE)
+    return lifted
+
+
+def _is_section(element: Element) -> bool:
+    return element.tag == "section" or _SECTION_CLASS.search(element.get("class", "")) is not None

@@ -7,8 +7,9 @@ from kbcurate.article import Article
 from kbcurate.errors import InputError
 from kbcurate.readers.builder import ArticleBuilder
 from kbcurate.readers.cleaning import study_label
-from kbcurate.readers.markup import Element, mark_superscripts, text_of
+from kbcurate.readers.markup import Element, text_of
 from kbcurate.readers.reader import Reader
+from kbcurate.readers.superscripts import mark_superscripts
 from kbcurate.readers.xml import read_records
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle")
@@ -19,7 +20,7 @@ def _read(stream: BinaryIO) -> Iterator[Article | InputError]:
 
 
 def _article(record: Element) -> Article:
-    mark_superscripts(record, lambda link: False, "xref")
+    mark_superscripts(record)
     title = _first(record, ".//ArticleTitle", ".//VernacularTitle", ".//BookTitle")
     builder = ArticleBuilder(title)
     for passage in record.findall(".//Abstract/AbstractText") or record.iter("AbstractText"):

@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import BinaryIO
+from pathlib import PurePath
+from typing import BinaryIO, Self
 
 from kbcurate.article import Article
 from kbcurate.errors import InputError
 from kbcurate.readers.limits import MAX_TEXT_BYTES, MEGABYTE
 
+_HEAD_BYTES = 1 << 14
 # Signatures are ASCII, so dropping NULs and byte-order marks shows them in any encoding.
 _NOT_ASCII = bytes([0, *range(0x80, 0x100)])
 _FIRST_TAG = re.compile(
@@ -24,6 +26,13 @@ class Head:
 
     data: bytes
     suffix: str  # Lower case, with its dot and without any ".gz".
+
+    @classmethod
+    def of(cls, stream: BinaryIO, name: str = "") -> Self:
+        """Look at a stream's first bytes, and rewind it."""
+        data = stream.read(_HEAD_BYTES)
+        stream.seek(0)
+        return cls(data, PurePath(name.lower().removesuffix(".gz")).suffix)
 
     @cached_property
     def ascii(self) -> str:

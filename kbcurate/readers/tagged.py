@@ -27,11 +27,14 @@ class Record:
         return next(iter(self.all(*tags)), "")
 
 
+Starts = Callable[[str, Record], bool]  # Whether a tag opens the record after this one.
+
+
 def read_tagged(
-    stream: BinaryIO, tagged: re.Pattern[str], first_tag: str, convert: Callable[[Record], Article]
+    stream: BinaryIO, tagged: re.Pattern[str], starts: Starts, convert: Callable[[Record], Article]
 ) -> Iterator[Article | InputError]:
     """Convert each record. `tagged` matches the start of a line, and captures its tag."""
-    for number, record in enumerate(_records(stream, tagged, first_tag), start=1):
+    for number, record in enumerate(_records(stream, tagged, starts), start=1):
         article = convert(record)
         if article.sentences or article.pmid or article.doi or article.label:
             yield article
@@ -42,7 +45,7 @@ def read_tagged(
             )
 
 
-def _records(stream: BinaryIO, tagged: re.Pattern[str], first_tag: str) -> Iterator[Record]:
+def _records(stream: BinaryIO, tagged: re.Pattern[str], starts: Starts) -> Iterator[Record]:
     record: Record | None = None
     value: list[str] = []
     size = 0
@@ -56,7 +59,7 @@ def _records(stream: BinaryIO, tagged: re.Pattern[str], first_tag: str) -> Itera
             value.append(line.strip())
             continue
         tag, value = match[1].upper(), [line[match.end() :].strip()]
-        if record and tag in (first_tag, "ER"):
+        if record and (tag == "ER" or starts(tag, record)):
             yield record
             record, size = None, 0
         if tag != "ER":

@@ -1,35 +1,91 @@
 """Markdown and plain text."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import BinaryIO
 
-from markdown_it import MarkdownIt
-
-from kbcurate.article import Article
+from kbcurate.article import Article, Part
+from kbcurate.errors import InputError
 from kbcurate.readers.builder import ArticleBuilder
+from kbcurate.readers.cleaning import clean
 from kbcurate.readers.decoding import decode
-from kbcurate.readers.html import parse_html
-from kbcurate.readers.markup import text_of
-from kbcurate.readers.pages import PageWalker, tidy
+from kbcurate.readers.grids import widen_headers
+from kbcurate.readers.headings import is_standard, part_named
+from kbcurate.readers.markdown import split_metadata, to_html
+from kbcurate.readers.markup import Element, text_of
+from kbcurate.readers.pages import read_page
 from kbcurate.readers.reader import Head, Reader, read_whole
-from kbcurate.readers.refusals import is_delimited
+from kbcurate.readers.refusals import is_binary, is_delimited
+from kbcurate.readers.tidying import HEADINGS, parse_html, tidy
+
+_SUFFIXES = (".md", ".markdown", ".txt", ".text")
+_BANNER = re.compile(r"(?:main|full)[ -]?text|(?:original |research )?(?:article|paper)", re.I)
+_MAX_TITLE_LENGTH = 300
+_MIN_REPEAT_LENGTH = 80
+_ORDER = (Part.INTRODUCTION, Part.METHODS, Part.RESULTS, Part.DISCUSSION)
 
 
 def _recognises(head: Head) -> bool:
-    return head.suffix in (".md", ".markdown", ".txt") and not is_delimited(head)
+    return head.suffix in _SUFFIXES and not is_binary(head) and not is_delimited(head)
 
 
 def _read(stream: BinaryIO) -> Iterator[Article]:
-    root = parse_html(MarkdownIt().enable("table").render(decode(read_whole(stream))))
-    tidy(root)
-    builder = ArticleBuilder()
-    if (first := root.find("body/h1")) is not None:
-        builder.title = text_of(first)
-        if builder.title.strip() == "MAIN TEXT" and (second := first.getnext()) is not None:
-            builder.title = text_of(second)
-            second.tag = "h1"
-    PageWalker(builder).walk(root)
-    yield builder.build()
+    metadata, text = split_metadata(decode(read_whole(stream)))
+    body = parse_html(f"<body>{to_html(text)}")[0]
+    tidy(body)
+    builder = ArticleBuilder(metadata.get("title") or _take_title(body), flat_headings=True)
+    _drop_repeats(body)
+    _nest_abstract_headings(body)
+    read_page(builder, body)
+    article = builder.build(
+        pmid=metadata.get("pmid"), doi=metadata.get("doi"), pmcid=metadata.get("pmcid")
+    )
+    if not article.sentences and not article.tables:
+        raise InputError("It holds no text. Download or export it again.")
+    yield replace(article, tables=tuple(map(widen_headers, article.tables)))
+
+
+def _take_title(body: Element) -> str:
+    """The first heading or short line, unless it opens a section."""
+    for block in list(body):
+        text = clean(text_of(block))
+        if text and not _BANNER.fullmatch(text):
+            short = block.tag == "p" and len(text) <= _MAX_TITLE_LENGTH and text[-1] != "."
+            if is_standard(text) or not (short or block.tag in HEADINGS):
+                return ""
+            block.clear(keep_tail=True)
+            block.tag = "p"
+            return text
+        if block.tag in HEADINGS:
+            block.tag = "p"
+        block.clear(keep_tail=True)
+    return ""
+
+
+def _drop_repeats(body: Element) -> None:
+    """Some converters print a section whole, and then each of its subsections again."""
+    later: set[str] = set()
+    for block in reversed(body):
+        if block.tag in HEADINGS and is_standard(clean(text_of(block))):
+            later.clear()
+        elif block.tag == "p" and len(text := clean(text_of(block))) >= _MIN_REPEAT_LENGTH:
+            if text in later:
+                block.clear(keep_tail=True)
+            later.add(text)
+
+
+def _nest_abstract_headings(body: Element) -> None:
+    """Background to Conclusions, straight after Abstract and at its level, belong to it."""
+    headings = list(body.iterchildren(*HEADINGS))
+    parts = [part_named(clean(text_of(heading))) for heading in headings]
+    start = parts.index(Part.ABSTRACT) if Part.ABSTRACT in parts else len(parts)
+    if Part.DISCUSSION not in parts[start:] or headings[start].getnext() is not headings[start + 1]:
+        return
+    end = parts.index(Part.DISCUSSION, start) + 1
+    if any(part in _ORDER[:-1] for part in parts[end:]):
+        for heading in headings[start + 1 : end]:
+            heading.tag = "h6"
 
 
 reader = Reader("text", _recognises, _read, last_resort=True)

@@ -1,5 +1,6 @@
 """Streams the records of an XML file. No DTD or entity is ever read from a file or a host."""
 
+import re
 from collections.abc import Callable, Iterator
 from html.entities import html5
 from typing import BinaryIO
@@ -13,6 +14,7 @@ from kbcurate.readers.markup import Element, check_nesting, too_deep
 from kbcurate.readers.reader import too_large
 
 _BLOCK_BYTES = 1 << 16
+_DECLARATION = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(<\?xml[^>]*>)?+(?=\s*<[^\0])")
 
 
 def read_records(
@@ -23,7 +25,7 @@ def read_records(
         try:
             check_nesting(record)
             _expand_characters(record)
-            _drop_namespaces(record)
+            drop_namespaces(record)
             yield convert(record)
         except InputError as error:
             yield InputError(f"Record {number:,}, line {record.sourceline:,}: {error}")
@@ -43,7 +45,7 @@ def _records(stream: BinaryIO, tags: tuple[str, ...]) -> Iterator[Element]:
         collect_ids=False,
     )
     pending = 0
-    block = stream.read(_BLOCK_BYTES).lstrip()
+    block = _with_doctype(stream.read(_BLOCK_BYTES))
     try:
         while block:
             parser.feed(block)
@@ -62,6 +64,15 @@ def _records(stream: BinaryIO, tags: tuple[str, ...]) -> Iterator[Element]:
         raise InputError(f"The XML is damaged: {error.msg}. Download it again.") from error
 
 
+def _with_doctype(block: bytes) -> bytes:
+    """Without a DOCTYPE, the parser would stop at the first named character."""
+    start = _DECLARATION.match(block)
+    if start is None:
+        return block
+    doctype = b"" if b"<!DOCTYPE" in block else b'<!DOCTYPE root SYSTEM "unread">'
+    return (start[1] or b"") + doctype + block[start.end() :]
+
+
 def _expand_characters(record: Element) -> None:
     """Characters such as &ndash; are declared in the DTD, which is not loaded."""
     entities = list(record.iter(etree.Entity))
@@ -71,7 +82,7 @@ def _expand_characters(record: Element) -> None:
         etree.strip_elements(record, etree.Entity, with_tail=False)
 
 
-def _drop_namespaces(record: Element) -> None:
+def drop_namespaces(record: Element) -> None:
     if record.tag.startswith("{"):
         for element in record.iter():
             element.tag = element.tag.rpartition("}")[2]
