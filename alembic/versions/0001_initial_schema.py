@@ -74,6 +74,24 @@ def create_tables() -> None:
         postgresql_where=sa.text("active"),
     )
     op.create_table(
+        "kb_sheet",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("worksheet", sa.String(), nullable=False),
+        sa.Column("review", sa.String()),
+        sa.Column("heading", sa.String(), nullable=False),
+        sa.Column("mapping", sa.String(), nullable=False),
+        sa.Column("chosen", sa.String(), nullable=False),
+        sa.Column("decimal_mark", sa.String()),
+        sa.Column(
+            "imported_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("CURRENT_TIMESTAMP"),
+            nullable=False,
+        ),
+        sa.PrimaryKeyConstraint("id", name="kb_sheet_pkey"),
+    )
+    op.create_table(
         "kb_study",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("pmid", sa.String()),
@@ -266,6 +284,22 @@ def create_tables() -> None:
         ),
         sa.PrimaryKeyConstraint("document_id", "position", name="kb_sentence_pkey"),
     )
+    op.create_table(
+        "kb_sheet_row",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("sheet_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer()),
+        sa.Column("review_id", sa.Integer(), nullable=False),
+        sa.Column("study_id", sa.Integer()),
+        sa.Column("cells", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["review_id"], ["kb_review.id"], name="kb_sheet_row_review_id_fkey"
+        ),
+        sa.ForeignKeyConstraint(["sheet_id"], ["kb_sheet.id"], name="kb_sheet_row_sheet_id_fkey"),
+        sa.ForeignKeyConstraint(["study_id"], ["kb_study.id"], name="kb_sheet_row_study_id_fkey"),
+        sa.PrimaryKeyConstraint("id", name="kb_sheet_row_pkey"),
+    )
+    op.create_index("kb_sheet_row_sheet_id_idx", "kb_sheet_row", ["sheet_id"])
     op.create_table(
         "kb_table",
         sa.Column("document_id", sa.Integer(), nullable=False),
@@ -466,3 +500,32 @@ def create_tables() -> None:
         sa.ForeignKeyConstraint(["entry_id"], ["kb_entry.id"], name="kb_risk_object_entry_id_fkey"),
         sa.PrimaryKeyConstraint("entry_id", name="kb_risk_object_pkey"),
     )
+    op.create_table(
+        "kb_sheet_entry",
+        sa.Column("row_id", sa.Integer(), nullable=False),
+        sa.Column("entry_id", sa.Integer(), nullable=False),
+        sa.Column("stated", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["entry_id"], ["kb_entry.id"], name="kb_sheet_entry_entry_id_fkey"),
+        sa.ForeignKeyConstraint(["row_id"], ["kb_sheet_row.id"], name="kb_sheet_entry_row_id_fkey"),
+        sa.PrimaryKeyConstraint("row_id", "entry_id", name="kb_sheet_entry_pkey"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("kb_sheet_entry_entry_id_idx", "kb_sheet_entry", ["entry_id"])
+    op.create_table(
+        "kb_sheet_row_version",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("row_id", sa.Integer(), nullable=False),
+        sa.Column("cells", sa.String(), nullable=False),
+        sa.Column("replaced_by", sa.String(), nullable=False),
+        sa.Column(
+            "replaced_at",
+            sa.DateTime(timezone=True),
+            server_default=sa.text("CURRENT_TIMESTAMP"),
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(
+            ["row_id"], ["kb_sheet_row.id"], name="kb_sheet_row_version_row_id_fkey"
+        ),
+        sa.PrimaryKeyConstraint("id", name="kb_sheet_row_version_pkey"),
+    )
+    op.create_index("kb_sheet_row_version_row_id_idx", "kb_sheet_row_version", ["row_id"])

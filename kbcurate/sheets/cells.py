@@ -1,0 +1,80 @@
+"""A cell as the spreadsheet holds it, and the text that it stands for."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+Cell = str | float | bool | date | time | timedelta
+Cells = dict[str, Cell]  # A row by column key, without its empty cells.
+
+MOMENTS: dict[str, Any] = {"datetime": datetime, "date": date, "time": time}
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NO_ANSWER = re.compile(
+    r"#?n[/.]?[ard]\.?|nan|null|[-–—?.]+|unknown|(none|not) (reported|stated|specified|given"
+    r"|described|available|applicable|provided)\.?",
+    re.IGNORECASE,
+)
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\ufeff]")
+_DECIMAL = re.compile(r"-?\d{1,15}[.,]\d{1,20}")
+
+
+def cell_text(cell: Cell) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.15g}"  # Excel's precision.
+    return str(cell).upper() if isinstance(cell, bool) else str(cell)
+
+
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
+
+
+def tidy(cell: Cell) -> str:
+    return " ".join(visible(cell_text(cell)).split())
+
+
+def is_no_answer(text: str) -> bool:
+    return _NO_ANSWER.fullmatch(text) is not None
+
+
+def comparable(cell: Cell) -> str:
+    """The same for a cell whichever format and decimal mark its sheet was saved with."""
+    text = tidy(cell)
+    return cell_text(float(text.replace(",", "."))) if _DECIMAL.fullmatch(text) else text
+
+
+def header_key(header: Cell) -> str:
+    return " ".join(re.findall(r"[^\W_]+|[#%]", tidy(header).casefold()))
+
+
+def column_keys(headers: Iterable[Cell]) -> list[str]:
+    """A name for each column that outlasts reordering and changes of case and punctuation."""
+    seen: Counter[str] = Counter()
+    keys = []
+    for key in map(header_key, headers):
+        seen[key] += 1
+        keys.append(key if seen[key] == 1 else f"{key}~{seen[key]}")
+    return keys
+
+
+def to_json(cells: object) -> str:
+    return json.dumps(cells, default=_tagged, ensure_ascii=False, separators=(",", ":"))
+
+
+def from_json(text: str) -> Any:
+    return json.loads(text, object_hook=_untagged)
+
+
+def _tagged(cell: date | time | timedelta) -> dict[str, object]:
+    value = cell.total_seconds() if isinstance(cell, timedelta) else cell.isoformat()
+    return {"$": type(cell).__name__, "value": value}
+
+
+def _untagged(record: dict[str, Any]) -> object:
+    if "$" not in record:
+        return record
+    if record["$"] == "timedelta":
+        return timedelta(seconds=record["value"])
+    return MOMENTS[record["$"]].fromisoformat(record["value"])

@@ -1,0 +1,121 @@
+"""The fields that a column can be mapped to, and the headers that are understood unasked."""
+
+import re
+from collections.abc import Iterable
+
+from kbcurate.findings import MEASURES
+from kbcurate.sheets.cells import Cell, header_key
+
+HEADER_SEARCH_ROWS = 30
+IDENTITY = ("pmid", "doi", "pmcid", "title", "label", "identifiers")
+SUBJECT = ("gene", "variant", "cancer", "subgroup", "sex", "race", "carriers")
+NUMBERS = ("estimate", "ci_lower", "ci_upper", "ci", "age")
+# Where measures have columns of their own. "reported" is a yes-or-no column.
+BY_MEASURE = tuple(f"{measure}_{part}" for measure in MEASURES for part in (*NUMBERS, "reported"))
+RISK = (*SUBJECT, "measure", *NUMBERS, *BY_MEASURE, "or_or_beta")
+COUNTS = ("tp", "fp", "fn", "tn")
+RATES = ("sensitivity", "specificity")
+ACCURACY = ("test", "threshold", *RATES, *COUNTS)
+ABOUT_THE_ROW = ("review", "reviewer", "status")
+ONE_VALUE_A_ROW = ("field", "value", "code")
+TARGETS = (*IDENTITY, *RISK, *ACCURACY, *ABOUT_THE_ROW, *ONE_VALUE_A_ROW)
+BUILT_IN_FIELDS = ("index_test", "target_condition", "reference_standard", "ascertainment")
+
+MEASURE_NAMES = {
+    "OR": "or, aor, odds ratio, adjusted or, adjusted odds ratio",
+    "HR": "hr, ahr, hazard ratio, adjusted hr, adjusted hazard ratio",
+    "RR": "rr, relative risk, risk ratio",
+    "SIR": "sir, standardized incidence ratio, standardised incidence ratio",
+    "CR": "cr, cumulative risk, cumulative incidence, penetrance",
+}
+INTERVAL_NAMES = {
+    "ci_lower": "ci lower, lower ci, ci low, lower, low, lcl, lci, lower limit, lower bound",
+    "ci_upper": "ci upper, upper ci, ci high, upper, high, ucl, uci, upper limit, upper bound",
+    "ci": "ci, ci text, confidence interval",
+}
+# Where a sheet has two columns for one field, the earlier name is read first.
+NAMES = {
+    "pmid": "pmid, pubmed id, pubmed, id pubmed, id pmid",
+    "doi": "doi, id doi",
+    "pmcid": "pmcid, pmc",
+    "title": "title, article title, paper title, study title",
+    "label": "label, study, study id, study label, study name, author year",
+    "identifiers": "doi pmid other identifier, doi pmid, pmid doi",
+    "review": "review, review name, review id",
+    "reviewer": "reviewer name",
+    "status": "status",
+    "gene": "gene, genes, gene symbol, gene name, reported genes",
+    "variant": "variant, snps, snp, rsid, mutation",
+    "cancer": "cancer, new cancer, cancer type, cancer site, disease trait",
+    "subgroup": "subgroup, cancer subtype",
+    "sex": "sex, gender",
+    "race": "race, ethnicity",
+    "carriers": "carriers, total carrier, n carriers, number of carriers",
+    "measure": "measure, risk measure, effect measure",
+    "estimate": "estimate, risk estimate, point estimate",
+    "age": "age",
+    "CR_age": "max age for cr, cr age",
+    "or_or_beta": "or or beta",
+    **INTERVAL_NAMES,
+    "test": "test, test name",
+    "threshold": "threshold, cut off, index threshold",
+    "sensitivity": "sensitivity, sens",
+    "specificity": "specificity, spec",
+    "tp": "tp, true positive, true positives",
+    "fp": "fp, false positive, false positives",
+    "fn": "fn, false negative, false negatives",
+    "tn": "tn, true negative, true negatives",
+    "field": "field",
+    "value": "value",
+    "code": "code",
+    "index_test": "index test, index tests",
+    "target_condition": "target condition, target conditions",
+    "reference_standard": "reference standard, reference standards, reference test, gold standard",
+    "target_condition+reference_standard": "target condition and reference standard",
+    "ascertainment": "ascertainment, ascertainment mechanism",
+    "ascertainment.code": "ascertainment adjustment, ascertainment code",
+}
+_ASIDE = re.compile(r"^char:|\(.*| - .*|95 ?%|%|\bdescription\b", re.IGNORECASE)
+
+
+def squeezed(header: Cell) -> str:
+    return header_key(header).replace(" ", "")
+
+
+def _spellings() -> Iterable[tuple[str, str]]:
+    for target, names in NAMES.items():
+        yield from ((name, target) for name in names.split(", "))
+    for measure, names in MEASURE_NAMES.items():
+        yield f"{measure} estimate", f"{measure}_estimate"
+        yield from ((name, f"{measure}_estimate") for name in names.split(", "))
+        for part, part_names in INTERVAL_NAMES.items():
+            yield from ((f"{measure} {n}", f"{measure}_{part}") for n in part_names.split(", "))
+
+
+KNOWN = {squeezed(name): target for name, target in _spellings()}
+_RANKS = {name: rank for rank, name in enumerate(KNOWN)}
+
+
+def recognise(header: Cell) -> tuple[int, str] | None:
+    """A header's rank and field, also with units, instructions or Cochrane's prefix around it."""
+    if not isinstance(header, str):
+        return None
+    without_level = re.sub(r"95 ?%?", "", header)
+    for doubt, text in enumerate((header, without_level, _ASIDE.sub("", " ".join(header.split())))):
+        if (name := squeezed(text)) in KNOWN:
+            return doubt * len(KNOWN) + _RANKS[name], KNOWN[name]
+    return None
+
+
+def count_known(row: Iterable[Cell]) -> int:
+    return len({known[1] for known in map(recognise, row) if known})
+
+
+def measure_named(text: str) -> str | None:
+    _, target = recognise(text) or (0, "")
+    return target.removesuffix("_estimate") if target.endswith("_estimate") else None
+
+
+def fields_of(target: str) -> list[str]:
+    """The form fields that a target fills: none, one, or several joined by a plus sign."""
+    return [] if target in TARGETS else target.removesuffix(".code").split("+")

@@ -1,0 +1,82 @@
+"""Numbers as people type them into cells. What could mean two things is refused, not guessed."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from kbcurate.sheets.cells import Cell, is_no_answer, tidy
+
+MAX_COUNT = 2**31 - 1  # The largest INTEGER of PostgreSQL.
+_PLAIN = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,3})?", re.ASCII)
+_GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*)(?!\2)(?:[.,](\d+))?")
+_TWO_WAYS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
+_DECIMAL = re.compile(r"-?\d*([.,])\d+ ?%?")
+_BOUND = r"-?\d{0,12}(?:[.,·]\d{1,12})? ?%?"
+_INTERVAL = re.compile(
+    rf"[\[( ]*(?:95 ?% ?CI[:,]? ?)?({_BOUND})(?:[-–—−;]|\*{{3}}|to|, ) ?({_BOUND})[\]) ]*"
+)
+_COMMA_INTERVAL = re.compile(r"[\[( ]*(\d+\.\d+|\d+(?=,\d+\.)),(\d+(?:\.\d+)?)[\]) ]*")
+
+
+class UnreadableError(ValueError):
+    """Its message says why, to follow the cell's text in a report."""
+
+
+def decimal_mark(cells: Iterable[Cell]) -> str | None:
+    """The mark that a sheet's unambiguous numbers use, unless many use the other."""
+    matches = (_DECIMAL.fullmatch(cell.strip()) for cell in cells if isinstance(cell, str))
+    marks = Counter(match[1] for match in matches if match and not _TWO_WAYS.fullmatch(match[0]))
+    return next((mark for mark, count in marks.items() if count >= 0.9 * marks.total()), None)
+
+
+def read_number(cell: Cell, mark: str | None, *, percent: bool = False) -> float | None:
+    """The number in a cell, or None if it is empty or says that there is none."""
+    text = tidy(cell).replace("−", "-").replace("·", ".")
+    if not text or is_no_answer(text):
+        return None
+    if text.endswith("%"):
+        if not percent:
+            raise UnreadableError("is a percentage, which this column does not hold")
+        text = text[:-1].rstrip()
+    if isinstance(cell, str):
+        text = _without_grouping(text, mark)
+    if not _PLAIN.fullmatch(text) or not math.isfinite(value := float(text.replace(",", "."))):
+        raise UnreadableError("is not one exact number")
+    return value
+
+
+def read_count(cell: Cell) -> int | None:
+    two_ways = _TWO_WAYS.fullmatch(tidy(cell))  # A count has no decimals, so these are thousands.
+    value = read_number(cell, "," if two_ways and two_ways[1] == "." else ".")
+    if value is None:
+        return None
+    if not value.is_integer() or not 0 <= value <= MAX_COUNT:
+        raise UnreadableError("is not a count")
+    return int(value)
+
+
+def read_interval(
+    cell: Cell, mark: str | None, *, percent: bool = False
+) -> tuple[float | None, float | None]:
+    text = tidy(cell)
+    if not text or is_no_answer(text.strip("[]()")):
+        return None, None
+    match = _INTERVAL.fullmatch(text) or _COMMA_INTERVAL.fullmatch(text)
+    if not match or not all(any(map(str.isdigit, bound)) for bound in match.groups()):
+        raise UnreadableError("is not an interval")
+    lower, upper = (read_number(bound, mark, percent=percent) for bound in match.groups())
+    return lower, upper
+
+
+def _without_grouping(text: str, mark: str | None) -> str:
+    if two_ways := _TWO_WAYS.fullmatch(text):
+        if mark is None and two_ways[1] == ",":
+            raise UnreadableError("has a comma that could mark thousands or decimals")
+        if two_ways[1] == (mark or "."):
+            return text
+        if two_ways[1] == ".":
+            raise UnreadableError("has a point, in a sheet with decimal commas")
+    if grouped := _GROUPED.fullmatch(text):
+        return f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}"
+    return text
