@@ -57,4 +57,5 @@ def surname(author: str) -> str:
 def study_label(first_surname: str | None, date: str | None) -> str | None:
     """What reviewers call a study: "Smith 1997"."""
     name, year = clean(first_surname or ""), _YEAR.search(date or "")
+    name = name.title() if name.isupper() else name
     return f"{name} {year[0]}" if name and year else None

@@ -1,24 +1,36 @@
-"""Splits a paragraph into sentences."""
+"""Splits a paragraph into sentences: sentencex proposes the cuts, and they are then corrected."""
 
 import re
+from collections.abc import Iterator
 
 from sentencex import segment
 
-_LOOK_BACK = 24
+_MAX_PIECE = 20_000  # The splitter slows down on longer text.
+_LOOK_AROUND = 120
 _ABBREVIATION = re.compile(
     r"(?<![\w/-])(?:vs|v|cf|e\.g|i\.e|viz|approx|ca|[Ff]igs?|[Rr]efs?|[Ee]qs?|[Ss]uppl?|Tab"
-    r"|Drs?|Prof|St|Mrs?|[pcgr])\.$"
+    r"|Drs?|Prof|St|Mrs?|[pc])\.$"
 )
-# These may end a sentence, but not when a number or a bracket follows.
-_BEFORE_NUMBER = re.compile(r"\b(?:al|[Nn]os?|[Vv]ol|[Vv]er|Inc|Ltd|Co|Corp|etc|spp?)\.$")
+# These end a sentence only when a capitalised word follows.
+_MAY_END = re.compile(r"\b(?:al|[Nn]os?|[Vv]ol|[Vv]er|Inc|Ltd|Co|Corp|etc|spp?)\.$")
+_PLAIN_WORD = re.compile(r"[A-Z][a-z]* ")
 _LOWER_CASE_WORD = re.compile(r"[a-z]+(?:[ ,;:)]|\.(?!\w)|$)")
-_LABEL = re.compile(r"(?:(?:Table|Figure|Fig\.?) ?)?[A-Z]?\d{1,2}\.|[A-Za-z]\.", re.IGNORECASE)
+_LABEL = re.compile(r"(?:(?:Table|Figure|Fig\.?) ?)?[A-Z]?\d{1,2}\.|[A-Z]\.", re.IGNORECASE)
+_OPENERS = (
+    "A|After|All|Among|An|As|At|For|However|If|In|It|Of|On|Our|Patients|The|There|These|This|To|We"
+)
+# Ends that the splitter takes for abbreviations, or misses behind a citation's lost superscript.
+_MISSED_END = re.compile(
+    rf"\.(?: (?=(?:{_OPENERS}),? )"
+    r"|(?:(?<=[\d%)]\.)|(?<=[A-Z]{2}\.)|(?<=(?:titis|tamin|group) [A-E]\.)) (?=[A-Z])"
+    r"|(?:(?<=[a-z]{4}\.)|(?<=[)%]\.))\d{1,3}(?:[,–-] ?\d{1,3}){0,20} (?=[A-Z]))"
+)
 
 
 def split_sentences(text: str) -> list[str]:
     """The sentences of a cleaned paragraph."""
     sentences: list[list[str]] = []
-    for piece in segment("en", text):
+    for piece in _pieces(text):
         if sentences and _continues(sentences[-1], piece):
             sentences[-1].append(piece)
         elif piece.strip():
@@ -26,14 +38,40 @@ def split_sentences(text: str) -> list[str]:
     return ["".join(pieces).strip() for pieces in sentences]
 
 
+def _pieces(text: str) -> Iterator[str]:
+    for chunk in _chunks(text):
+        for piece in segment("en", chunk):
+            start = 0
+            for match in _MISSED_END.finditer(piece):
+                if not _in_brackets(piece, match.end()):
+                    yield piece[start : match.end()]
+                    start = match.end()
+            yield piece[start:]
+
+
+def _chunks(text: str) -> Iterator[str]:
+    start = 0
+    while len(text) - start > _MAX_PIECE:
+        limit = start + _MAX_PIECE
+        end = text.rfind(". ", start, limit) + 2 if ". " in text[start:limit] else limit
+        yield text[start:end]
+        start = end
+    yield text[start:]
+
+
+def _in_brackets(text: str, position: int) -> bool:
+    before = text[max(position - _LOOK_AROUND, 0) : position]
+    return before.rfind("(") > before.rfind(")") and ")" in text[position : position + _LOOK_AROUND]
+
+
 def _continues(pieces: list[str], piece: str) -> bool:
-    """Whether the splitter's cut between a sentence's pieces so far and the next one is wrong."""
+    """Whether the cut between a sentence's pieces so far and the next one is wrong."""
     before, after = pieces[-1].rstrip(), piece.lstrip()
     if not after or after[0] in ",;:)]%=" or _LOWER_CASE_WORD.match(after):
         return True
-    if before == pieces[-1] and after == piece and not after[0].isupper():
+    if before == pieces[-1] and after == piece and not _PLAIN_WORD.match(after):
         return True
-    end = before[-_LOOK_BACK:]
+    end = before[-8:]
     if _ABBREVIATION.search(end) or (len(pieces) == 1 and _LABEL.fullmatch(before.lstrip())):
         return True
-    return not after[0].isalpha() and _BEFORE_NUMBER.search(end) is not None
+    return not _PLAIN_WORD.match(after.replace(",", " ", 1)) and _MAY_END.search(end) is not None

@@ -12,9 +12,9 @@ _TOPICS = (
 _QUALIFIERS = "main|study|principal|primary|key|simple|trial|research|experimental|clinical"
 _TERM = rf"(?:(?:{_QUALIFIERS}) )?(?:{_TOPICS})"
 _NAME = rf"(?=[A-Z])(?i:{_TERM}(?:(?:,? and | & |, |/| ){_TERM}){{0,3}})"
-# A label ends in a colon, or has lost its markup and touches the capital of the next word.
+# A label ends in a colon, is in capitals, or has lost its markup and touches the next capital.
 _LABEL = re.compile(
-    rf"(?:^|(?<=[.?!)\]]) ?)(?:Abstract(?=[A-Z])|({_NAME})(?: ?: ?|(?<=[a-z])(?=[A-Z])))"
+    rf"(?:^|(?<=[.?!)\]]) ?)(?:Abstract(?=[A-Z])|({_NAME})(?: ?: ?|(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{{3}}) (?=[A-Z\d])))"
 )
 _LAST_LABEL = re.compile(r"Conclusion|CONCLUSION|Result|RESULT|Finding|FINDING")
 

@@ -17,6 +17,13 @@ _BLOCK_BYTES = 1 << 16
 _DECLARATION = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(<\?xml[^>]*>)?+(?=\s*<[^\0])")
 
 
+class _BlankResolver(etree.Resolver):
+    """libxml2 asks for the DTD despite `load_dtd=False` when `collect_ids` is off."""
+
+    def resolve(self, system_url: str, public_id: str, context: object) -> object:
+        return self.resolve_string(" ", context)
+
+
 def read_records(
     stream: BinaryIO, tags: tuple[str, ...], convert: Callable[[Element], Article]
 ) -> Iterator[Article | InputError]:
@@ -42,8 +49,9 @@ def _records(stream: BinaryIO, tags: tuple[str, ...]) -> Iterator[Element]:
         no_network=True,
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
+        collect_ids=False,  # Else a repeated id, which GROBID does write, is fatal.
     )
+    parser.resolvers.add(_BlankResolver())
     pending = 0
     block = _with_doctype(stream.read(_BLOCK_BYTES))
     try:
