@@ -1,0 +1,49 @@
+"""Words, and when two names are the same."""
+
+import re
+from functools import lru_cache
+
+from kbcurate.extract.fields.lexicon import BREAKS
+
+# "FIB-4", "MTB/RIF", "CIN2+", "1,915", "7.1" and the "M." of "M. bovis" are one token each.
+TOKEN = re.compile(r"[A-Z]\.(?= [a-z])|\w+(?:(?:[-‐‑–/.'’]|(?<=\d),(?=\d))\w+)*\+?|[^\w\s®™]")
+PLAIN_MARKS = str.maketrans("‐‑–’", "---'")
+NOT_ALPHANUMERIC = re.compile(r"[^\w+]")
+NUMBER = "0"
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(token: str) -> str:
+    """A token in lower case and in the singular, roughly."""
+    word = token.lower().translate(PLAIN_MARKS).removesuffix("'s")
+    if word in BREAKS or len(word) < 4 or word.endswith(("ss", "is", "us")):
+        return word
+    return word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
+
+
+def stems(text: str) -> list[str]:
+    return list(map(stem, TOKEN.findall(text)))
+
+
+@lru_cache(maxsize=1 << 16)
+def generalised(word: str) -> str:
+    """Which number was printed matters to a value, but not to what a sentence is about."""
+    return NUMBER if word[0].isdigit() and word.upper() == word else word
+
+
+@lru_cache(maxsize=1 << 16)
+def squeezed(word: str) -> str:
+    return NOT_ALPHANUMERIC.sub("", word) if generalised(word) != NUMBER else word.replace(",", "")
+
+
+@lru_cache(maxsize=1 << 16)
+def is_break(token: str) -> bool:
+    """Whether a token ends a name. Its case tells "US" and "IgA" from "us" and "a"."""
+    if len(token) > 1 and token.isupper() and len(token) < 4:
+        return False
+    return stem(token) in BREAKS or not token[0].isalnum()
+
+
+def content_words(text: str) -> frozenset[str]:
+    parts = (part for word in stems(text) for part in re.split("[-/]", word))
+    return frozenset(part for part in parts if part[:1].isalnum() and part not in BREAKS)
