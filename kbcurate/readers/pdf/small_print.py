@@ -1,0 +1,39 @@
+"""Text that is on a paper's pages but not part of what it says."""
+
+import re
+
+_NOTICE = re.compile(
+    r"©|\bcopyright\b|creative ?commons|open.access article|all rights reserved"
+    r"|\bcorrespond(?:ence|ing author)|\be-?mail\b|\w@\w|contributed equally|downloaded from"
+    r"|^\W{0,3}(?:received|accepted|published|revised|submitted|available online)\b.{0,30}\d{4}"
+    r"|^\W{0,3}(?:citation|(?:how )?to cite|cite (?:this|as)|(?:academic )?editor:|edited by"
+    r"|reviewed by|key ?words?|doi\b|https?:|www\.|issn|full list of author)",
+    re.I,
+)
+_INSTITUTION = re.compile(
+    r"\b(?:Department|Universi|Institut|Hospital|School|Faculty|College|Cent(?:er|re)|Division"
+    r"|Laborator)"
+)
+_CITATION = re.compile(
+    r"(?:19|20)\d\d[a-z]?\)?[;,.] ?\d{1,4} ?[:(,]|\d ?[:,] ?e?\d{1,6} ?[–-] ?\d{1,6}(?:\.| \((?:19|20))"
+)
+_AUTHOR = re.compile(r"[A-Z][a-z]{1,20},? (?:[A-Z]\.? ?-?){1,3}[,.(]|[A-Z]\. [A-Z][a-z]{1,20},")
+
+
+def is_notice(text: str) -> bool:
+    """A licence, an address, a history of dates, or how to cite the paper."""
+    return _NOTICE.search(text) is not None
+
+
+def is_affiliation(text: str) -> bool:
+    return _INSTITUTION.search(text) is not None and not is_prose(text)
+
+
+def is_reference(text: str) -> bool:
+    return _AUTHOR.search(text[:50]) is not None and _CITATION.search(text) is not None
+
+
+def is_prose(text: str) -> bool:
+    """Mostly lower-case words, as lists of names and labels are not."""
+    words = text.split()
+    return 2 * sum(map(str.islower, words)) >= len(words) >= 5

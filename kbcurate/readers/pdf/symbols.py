@@ -1,0 +1,57 @@
+"""What a glyph really shows, where its font claims another character or none.
+
+Typesetters' symbol fonts put signs on the codes of letters and digits, so that "1.1–2.3" is
+copied as "1.1e2.3" and "−0.5" as "20.5". The shape of the ink gives them away.
+"""
+
+import unicodedata
+from typing import NamedTuple
+
+UNKNOWN = "\ufffd"
+LINE_END_HYPHEN = 2  # PDFium's code for a hyphen that ends a line.
+_DASHES = "-‐‑‒–—―−\xad"
+# The Symbol font's own codes, which word processors move into the private use area.
+_SYMBOL_FONT_OFFSET = 0xF000
+_SYMBOL_FONT = dict(
+    zip(
+        " %()*+,-./0123456789:;<=>[]abcdegklmpstDS\xa3\xb0\xb1\xb3\xb4\xb7\xb9\xbb\xd7",
+        " %()*+,−./0123456789:;<=>[]αβχδεγκλμπστΔΣ≤°±≥×•≠≈·",
+        strict=True,
+    )
+)
+# The usual layouts of mathematical fonts, by the shape that tells each sign from its code.
+_TWO_BARS = "5¼"
+_SQUARE_SIGNS = {"1": "+", "3": "×", "6": "±", "4": ">", "þ": "+", ",": "<", ".": ">", "\\": "<"}
+
+
+class Ink(NamedTuple):
+    """A glyph's box, in font sizes."""
+
+    width: float
+    height: float
+    lift: float  # Of its bottom above the baseline.
+
+
+def printed_character(code: int, ink: Ink) -> str:
+    claimed = _claimed_character(code)
+    if claimed in _DASHES or unicodedata.combining(claimed):
+        return claimed
+    if 0 < ink.height < 0.13 and ink.width > max(0.2, 2.5 * ink.height) and 0.1 < ink.lift < 0.42:
+        return "−" if ink.width > 0.56 or claimed in ("2", UNKNOWN) else "–"
+    if 0.13 < ink.height < 0.33 and ink.width > 0.45 and ink.lift > 0.05:
+        return "=" if claimed in _TWO_BARS + UNKNOWN else claimed
+    if ink.height > 0.4 and ink.width > max(0.45, 0.97 * ink.height):
+        return _SQUARE_SIGNS.get(claimed, claimed)
+    if claimed == UNKNOWN and 0 < max(ink.width, ink.height) < 0.2 and 0.12 < ink.lift < 0.4:
+        return "·"
+    return claimed
+
+
+def _claimed_character(code: int) -> str:
+    if code == LINE_END_HYPHEN:
+        return "-"
+    if 0 <= code - _SYMBOL_FONT_OFFSET < 256:
+        return _SYMBOL_FONT.get(chr(code - _SYMBOL_FONT_OFFSET), UNKNOWN)
+    if code > 0x10FFFF or unicodedata.category(chr(code)) in ("Cc", "Cn", "Co", "Cs"):
+        return UNKNOWN
+    return chr(code)
