@@ -3,7 +3,6 @@
 The data folder is not part of the project, because the articles belong to their publishers.
 """
 
-import csv
 import hashlib
 import json
 from dataclasses import dataclass, replace
@@ -12,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from kbcurate.article import Article
-from kbcurate.db.studies import title_key
 from kbcurate.readers import read_file
 
 FOLDS = 5
@@ -57,24 +55,10 @@ def read_folder(folder: Path) -> list[Article]:
 def labelled_papers(data: Path, suite: str, *, set_aside: bool = False) -> list[Paper]:
     """The papers of "penetrance" or "dta" that are open to development, or else the others."""
     articles = {article.pmid: article for article in read_folder(data / suite / "articles")}
-    reviews = _reviews(data) if suite == "dta" else {}
     papers = []
     for line in (data / suite / "labels.jsonl").read_bytes().splitlines():
         labels = json.loads(line)
         pmid = labels["pmid"]
         if (pmid in SET_ASIDE) == set_aside:
-            article = articles[pmid]
-            group = reviews.get(pmid) or reviews.get(title_key(article.title), pmid)
-            papers.append(Paper(article, labels, group))
+            papers.append(Paper(articles[pmid], labels, labels.get("review") or pmid))
     return papers
-
-
-def _reviews(data: Path) -> dict[str, str]:
-    """The review that screened a paper, by PMID and by title."""
-    with (data / "dta/training/forms.csv").open(encoding="utf-8", newline="") as forms:
-        return {
-            key: row["review"]
-            for row in csv.DictReader(forms)
-            for key in (row["pmid"], title_key(row["title"]))
-            if key
-        }
