@@ -4,7 +4,7 @@ In all text, a superscript citation is written ` [12]` and any other superscript
 caret (`1.52^a`, `10^−5`), so that a marker never fuses with a number.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -85,3 +85,10 @@ class Article:
     doi: str | None = None  # Lower case, without a resolver's prefix.
     pmcid: str | None = None  # With its PMC prefix.
     label: str | None = None  # What reviewers call it, such as "Smith 1997".
+
+    def as_json(self) -> dict[str, object]:
+        sentences = [sentence._asdict() for sentence in self.sentences]
+        details = ("caption", "header_rows", "rows", "footnotes", "page")
+        tables = [{name: getattr(table, name) for name in details} for table in self.tables]
+        about = {field.name: getattr(self, field.name) for field in fields(self)}
+        return about | {"sentences": sentences, "tables": tables}

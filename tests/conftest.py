@@ -21,6 +21,8 @@ def isolated_environment(monkeypatch, tmp_path):
     """No test reaches the network or a developer's own database by accident."""
     for name in [name for name in os.environ if name.startswith("KBCURATE_")]:
         monkeypatch.delenv(name)
+    for name in ("XDG_CONFIG_HOME", "APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / "settings"))
     monkeypatch.setenv("KBCURATE_OFFLINE", "1")
     monkeypatch.setenv("KBCURATE_DB", str(tmp_path / "default.db"))
 

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -19,6 +19,34 @@ Db = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Pmid = Annotated[
+    list[str] | None, typer.Option("--pmid", metavar="N", help="PubMed ids, one or several.")
+]
+WorkerCount = Annotated[
+    int | None,
+    typer.Option(
+        "--workers", min=1, metavar="N", help="Processes to use. Default: all cores for large jobs."
+    ),
+]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Work on a running Dask cluster instead.")
+]
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def count(number: int, singular: str, plural: str | None = None) -> str:
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def exit_if_failed(failures: Sequence[str]) -> None:
+    """End a batch: what worked has been shown, and now comes what did not."""
+    for failure in failures:
+        note(f"Failed: {failure}")
+    if failures:
+        raise typer.Exit(1)
 
 
 def open_kb(db: str | None) -> "KnowledgeBase":
@@ -35,12 +63,16 @@ def print_json_lines(records: Iterable[Mapping[str, object]]) -> None:
 def print_table(headers: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
     from rich import box
     from rich.console import Console
-    from rich.table import Table
+    from rich.table import Column, Table
     from rich.text import Text
 
-    table = Table(*headers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for column in table.columns:
-        column.overflow = "fold"  # A number must never be cut short.
+    # Text is never markup, and a number is folded rather than cut short.
+    table = Table(
+        *(Column(Text(header), overflow="fold") for header in headers),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+    )
     for row in rows:
         table.add_row(*(Text("" if cell is None else str(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else 200).print(table)

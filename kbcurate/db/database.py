@@ -42,6 +42,10 @@ class Database:
         self._check_schema(create=create)
         return self.unchecked(writing=True)
 
+    def exists(self) -> bool:
+        """Whether there is a knowledge base here. Creates nothing."""
+        return self._checked or self._stored_revision() is not None
+
     def upgrade(self) -> str | None:
         """Create the schema or bring it up to date, and return the revision it had."""
         from kbcurate.db.migrations import migrate

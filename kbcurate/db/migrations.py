@@ -14,13 +14,10 @@ from kbcurate.db.transaction import Transaction
 from kbcurate.errors import DatabaseError
 from kbcurate.resources import bundled
 
-MIGRATION_LOCK = 0x6B62  # Any number will do, as long as every process takes the same.
-
 
 def migrate(transaction: Transaction) -> str | None:
     """Upgrade to the newest revision, and return the one that the database had."""
-    if transaction.is_postgresql:
-        transaction.run("SELECT pg_advisory_xact_lock(:key)", key=MIGRATION_LOCK)
+    transaction.lock("migration")
     connection = transaction.connection
     context = MigrationContext.configure(connection, opts={"version_table": VERSION_TABLE})
     before = context.get_current_revision()

@@ -1,10 +1,9 @@
 """The model that each task uses: the active stored one, or else the starter."""
 
-
 from kbcurate import __version__
 from kbcurate.db.transaction import Transaction
-from kbcurate.extract.saved import SavedModel
 from kbcurate.extract.extractor import Task
+from kbcurate.extract.saved import SavedModel
 
 
 def active_model(transaction: Transaction, task: Task) -> SavedModel:

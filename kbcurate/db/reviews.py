@@ -43,6 +43,17 @@ def ensure_review(transaction: Transaction, name: str, form: str | None = None) 
     return review._replace(form=form)
 
 
+def reviews_of_study(transaction: Transaction, study_id: int) -> list[Review]:
+    rows = transaction.rows(
+        """
+        SELECT r.id, r.name, r.form, r.approvals FROM kb_review r
+        JOIN kb_review_study s ON s.review_id = r.id WHERE s.study_id = :study ORDER BY r.id
+        """,
+        study=study_id,
+    )
+    return [Review(*row) for row in rows]
+
+
 def form_tasks(transaction: Transaction, form: str) -> list[Task]:
     row = transaction.first("SELECT results FROM kb_form WHERE name = :form", form=form)
     if row is None:

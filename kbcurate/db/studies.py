@@ -56,11 +56,27 @@ def find_report(
     )
 
 
+def report_with_text(transaction: Transaction, identity: Identity, content_hash: str) -> Row | None:
+    """The report that has this very text, stored earlier with little to identify it."""
+    matches = transaction.rows(
+        "SELECT s.* FROM kb_study s JOIN kb_document d ON d.report_id = s.id "
+        "WHERE d.content_hash = :hash",
+        hash=content_hash,
+    )
+    return next((match for match in matches if not _contradicts(match, identity)), None)
+
+
 def ensure_report(
     transaction: Transaction, identity: Identity, review_id: int | None = None
 ) -> tuple[int, int]:
-    """The ids of a report and of its study, which are the same unless it was linked to another."""
     known = find_report(transaction, identity, review_id)
+    return save_report(transaction, known, identity, review_id)
+
+
+def save_report(
+    transaction: Transaction, known: Row | None, identity: Identity, review_id: int | None
+) -> tuple[int, int]:
+    """The ids of a report and of its study, which are the same unless it was linked to another."""
     values = vars(identity) | {"title_key": title_key(identity.title) or None}
     if known is None:
         report_id = study_id = transaction.insert("kb_study", **values)

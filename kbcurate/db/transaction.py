@@ -6,10 +6,12 @@ from typing import Any
 
 import sqlalchemy
 from sqlalchemy import BindParameter, Connection, CursorResult, bindparam, text
+from sqlalchemy.exc import DBAPIError
 
 Row = sqlalchemy.Row[*tuple[Any, ...]]
 
 STREAM_BATCH = 1000
+ROWS_WORTH_COPY = 8
 
 
 class Transaction:
@@ -50,13 +52,36 @@ class Transaction:
     def insert_many(
         self, table: str, columns: Sequence[str], rows: Sequence[tuple[object, ...]]
     ) -> None:
-        if rows:
+        target = f"{table} ({', '.join(columns)})"
+        if self.is_postgresql and len(rows) >= ROWS_WORTH_COPY:
+            self._copy(target, rows)
+        elif rows:
             marks = ", ".join(["%s" if self.is_postgresql else "?"] * len(columns))
-            sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})"
-            self.connection.exec_driver_sql(sql, list(rows))
+            self.connection.exec_driver_sql(f"INSERT INTO {target} VALUES ({marks})", list(rows))
+
+    def lock(self, name: str) -> None:
+        """Wait for other writers that took this lock. On SQLite, writers always take turns."""
+        if self.is_postgresql:
+            self.run("SELECT pg_advisory_xact_lock(hashtext(:name))", name=f"kbcurate {name}")
+
+    def analyze(self, *tables: str) -> None:
+        """Tell PostgreSQL's planner about tables that were just filled."""
+        if self.is_postgresql:
+            self.run(f"ANALYZE {', '.join(tables)}")
 
     def savepoint(self) -> AbstractContextManager[object]:
         return self.connection.begin_nested()
+
+    def _copy(self, target: str, rows: Sequence[tuple[object, ...]]) -> None:
+        import psycopg
+
+        statement = f"COPY {target} FROM STDIN"
+        try:
+            with self.connection.connection.cursor().copy(statement) as copy:
+                for row in rows:
+                    copy.write_row(row)
+        except psycopg.Error as error:
+            raise DBAPIError(statement, None, error) from error
 
     def _execute(
         self, sql: str, parameters: dict[str, object], **options: object

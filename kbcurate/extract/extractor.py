@@ -49,6 +49,7 @@ class Lesson:
     labels: tuple[Label, ...]
     group: str  # Lessons of one group, a review or else a paper, stay on one side of a split.
     hints: Hints = field(default_factory=Hints)
+    study: int = 0  # The reports of one study stay together too.
 
 
 class Extractor(Protocol):

@@ -92,7 +92,9 @@ def _same_value(first: str, second: str) -> bool:
     return same_digits and fuzz.ratio(first.casefold(), second.casefold()) >= SAME_SPELLING
 
 
-def _compatible(first: Part | None, second: Part | None, same: Callable[[Part, Part], bool]) -> bool:
+def _compatible(
+    first: Part | None, second: Part | None, same: Callable[[Part, Part], bool]
+) -> bool:
     return first is None or second is None or same(first, second)
 
 

@@ -1,0 +1,113 @@
+"""Reading many files, so that one which fails, crashes or hangs fails alone."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from kbcurate.article import Article
+from kbcurate.errors import InputError, KbcurateError
+from kbcurate.parallel import WorkerDiedError, Workers, batched
+from kbcurate.readers import read_bytes, read_file, recognise
+from kbcurate.readers.limits import MAX_ARTICLE_BYTES
+from kbcurate.readers.reader import read_whole
+
+Outcome = tuple[Path, Article | KbcurateError]
+
+SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
+PDF_SECONDS = 120
+FILES_WORTH_PROCESSES = 100
+PDFS_WORTH_PROCESSES = 6
+FILES_PER_BATCH = 16
+STREAMED_FROM_BYTES = 1 << 20
+
+
+def list_files(paths: Iterable[Path]) -> list[Path]:
+    """The files named and those in the folders named, without hidden, system and lock files."""
+    files = []
+    for path in paths:
+        if not path.is_dir():
+            files.append(path)
+            continue
+        files += [
+            found
+            for found in sorted(path.rglob("*"))
+            if found.is_file() and not any(map(_is_clutter, found.relative_to(path).parts))
+        ]
+    return list(dict.fromkeys(files))
+
+
+def format_of(path: Path) -> str | None:
+    try:
+        return recognise(path)
+    except InputError:
+        return None  # Reading it will say why.
+
+
+def read_files(
+    formats: dict[Path, str | None], workers: Workers, grobid: str | None = None
+) -> Iterator[Outcome]:
+    """Every article or failure. PDFs come last, when the records that identify them are stored."""
+    pdfs = [path for path, format_ in formats.items() if format_ == "pdf"]
+    others = [path for path, format_ in formats.items() if format_ != "pdf"]
+    streamed = {path for path in others if not formats[path] or _may_hold_many(path)}
+    for path in others:
+        if path in streamed:
+            yield from ((path, outcome) for outcome in _outcomes(read_file(path)))
+
+    small = [path for path in others if path not in streamed]
+    large_job = len(small) >= FILES_WORTH_PROCESSES
+    yield from _read_in_workers(small, workers.for_job(large=large_job), FILES_PER_BATCH)
+    if pdfs and grobid:
+        from kbcurate.remote.grobid import read_pdfs
+
+        yield from read_pdfs(pdfs, grobid)
+    else:
+        large_job = len(pdfs) >= PDFS_WORTH_PROCESSES
+        yield from _read_in_workers(pdfs, workers.for_job(large=large_job), 1, PDF_SECONDS)
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in SYSTEM_FILES
+
+
+def _may_hold_many(path: Path) -> bool:
+    return path.suffix.lower() == ".gz" or path.stat().st_size >= STREAMED_FROM_BYTES
+
+
+def _read_in_workers(
+    paths: Sequence[Path], workers: Workers, batch_size: int, time_limit: float | None = None
+) -> Iterator[Outcome]:
+    if not paths:
+        return
+    # The bytes travel with the job, since a cluster's workers may not see these folders.
+    batches = batched(((path, _contents(path)) for path in paths), batch_size)
+    for batch, outcomes in workers.map(_read_batch, batches, time_limit=time_limit):
+        if isinstance(outcomes, WorkerDiedError):
+            problem = "Reading it crashed or hung. Download it again, or print it to a new PDF."
+            yield from ((path, InputError(f"{path}: {problem}")) for path, _ in batch)
+        else:
+            yield from outcomes
+
+
+def _contents(path: Path) -> bytes | InputError:
+    try:
+        with path.open("rb") as stream:
+            return read_whole(stream, MAX_ARTICLE_BYTES)
+    except (OSError, InputError) as error:
+        return InputError(f"{path}: {error}")
+
+
+def _read_batch(batch: Sequence[tuple[Path, bytes | InputError]]) -> list[Outcome]:
+    return [
+        (path, outcome)
+        for path, data in batch
+        for outcome in (
+            _outcomes(read_bytes(data, str(path))) if isinstance(data, bytes) else [data]
+        )
+    ]
+
+
+def _outcomes(articles: Iterator[Article]) -> Iterator[Article | KbcurateError]:
+    try:
+        yield from articles
+    except KbcurateError as error:
+        yield error
