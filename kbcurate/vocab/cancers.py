@@ -36,12 +36,12 @@ hematologic: haematologic, hematological, haematological, hematopoietic, haemato
 kidney: renal, renal cell
 laryngeal: larynx
 liver: hepatic, hepatocellular
-lower digestive
+lower digestive: digestive lower, lower gastrointestinal
 lung: pulmonary, bronchus
 male breast
 nasopharyngeal: nasopharynx
 neuroendocrine
-non-melanoma skin: nonmelanoma skin, non melanomatous skin
+non-melanoma skin: nonmelanoma skin, non melanomatous skin, skin non melanoma
 oral: oral cavity, mouth, buccal cavity, lip, tongue
 ovarian: ovary, ovaries, tubo ovarian
 pancreatic: pancreas
@@ -57,7 +57,7 @@ small intestine: small bowel, small intestinal, duodenal, duodenum
 testicular: testis, testes, testicular germ cell
 thyroid
 unknown primary
-upper digestive: upper gastrointestinal, upper aerodigestive, upper aerodigestive tract
+upper digestive: digestive upper, upper gastrointestinal, upper aerodigestive, upper aerodigestive tract
 urinary: urinary tract, urothelial, upper urinary tract, ureter, ureteral, renal pelvis, urologic
 vulvar: vulva
 """

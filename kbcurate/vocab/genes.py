@@ -27,13 +27,19 @@ BUILT_IN = {name: entry.split("=")[0] for entry in _HEREDITARY.split() for name 
 
 # Shaped like a symbol, and sometimes a real one, but in these papers nearly always something else.
 _OTHER_WORDS = """
-AA AC ACMG AG AJ ALL AND ASCO AT AUC BC BMI CA CADD CC CEU CG CHB CHR CI CIMBA CNV CR CRC CT DNA
+AA AC ACMG AG AJ ALL AND ASCO AT AUC BC BMI CA CADD CC CEU CG CHB CHR CI CIMBA CL CNV CR CRC CT DNA
 EAF EOC ER EUR FDR FFPE GA GC GENE GG GT GWA GWAS HBOC HNPCC HR HWE ID II III IV JPT LD LOF LOH LP
 MAF MHC MMR MRI MSI NA NCBI NCCN ND NGS NHW NR NS OC OF OR OS PC PCR PFS PR PRS PSA PTV PV QC RAF
 REF RFLP RNA RR SD SE SIR SMR SNP SNV TA TC TCGA TG THE TNBC TT UK US USA UTR VNTR VUS WES WGS WT
 YRI HER2 T1D T2D COVID19 GRCH37 GRCH38 HG18 HG19 HG38
 """
 NOT_GENES = frozenset(_OTHER_WORDS.split())
+_FAMILY = re.compile(
+    r"(?:ABC[A-G]|ADAMTS|ADH|ALDH|BCL|CASP|CCN[A-E]|CDH|CDKN?|CHRN[AB]|COL|CTLA|CYP|ERCC|ESR|FGFR?|"
+    r"FOX[A-Q]|GST[AMOPT]|HOX[A-D]|HSD|IGF(?:BP)?|IL|IRF|KCN[A-Q]|KLK|MAP\dK|MMP|NAT|NQO|PARP|"
+    r"PTGS|PTPN|SLC|SMAD|SOD|SRD|STAT|SULT|TGFBR?|TLR|TMEM|TNF[A-Z]{0,3}|UGT|XRCC|ZNF)\d\w{0,5}|"
+    r"HLA-\w+|C\w\d?orf\d+|APOE|COMT|MGMT|MSMB|MTHFR|MTRR|PPARG|TYMS|VDR|VEGFA?"
+)
 _NUMBERED_THING = re.compile(r"(?:OR|HR|RR|CI|SIR|SNP|GWAS?|CHR|IVS|NM|NP|ICD|PC|RS|PMC)\d+")
 
 _SYMBOL = re.compile(
@@ -42,7 +48,7 @@ _SYMBOL = re.compile(
     r"(?P<siblings>(?:(?:/| (?:and/or|and|or) )(?:\d|[A-D])(?![\w%]|[.,]\d|\s?>)){0,3})"
 )
 _GENE_AFTER = re.compile(
-    r"\)?[ *:-]\(?(?:[Gg]enes?\b|gene?o|locus|loci|mutat|varia|polymorph|SNP|allel|haplotype|"
+    r"\)?[ *:-]\(?(?:[Gg]enes?\b|geno|locus|loci|muta|splic|h\w{3,5}zyg|[ACGT]/?[ACGT] geno|varia|polymorph|SNP|allel|haplotype|"
     r"carrier|germ-?line|promoter|intron|exon|missense|truncating|pathogenic|null\b|rs\d|[cp]\.)"
 )
 _GENE_BEFORE = re.compile(
@@ -81,7 +87,8 @@ def find_symbols(text: str, vocabulary: Vocabulary) -> list[Mention]:
                 sure = sure and symbol not in NOT_GENES
                 found += [Mention(name, start, end, sure) for name in (known, *siblings)]
         elif _could_be_gene(symbol):
-            found.append(Mention(symbol, start, end, len(symbol) > 2 and _marked(text, start, end)))
+            sure = _FAMILY.fullmatch(symbol) or (len(symbol) > 2 and _marked(text, start, end))
+            found.append(Mention(symbol, start, end, bool(sure)))
     return found
 
 

@@ -1,0 +1,104 @@
+"""One printed estimate, with every gene, cancer and so on that it might be about."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kbcurate.article import Article
+from kbcurate.findings import Evidence
+from kbcurate.vocab.mentions import Mention
+
+# The parts of a risk that are linked to its estimate, named as in `Risk`. A variant tells its gene,
+# so it comes first.
+SUBJECTS = ("variant", "gene", "cancer")
+SLOTS = (*SUBJECTS, "age", "sex", "race", "subgroup", "carriers")
+_POOL_SEPARATORS = {"gene": ",", "cancer": ", "}
+
+_LIST_GAP = re.compile(
+    r"(?: (?:years?|cancers?|genes?|mutations?|carriers))?[-\s]?(?:\([^()]{1,25}\))?"
+    r"\s?[,/&+–-]?\s?(?:(?:and/or|and|or) )?(?:(?:the|for|in|of) ){0,2}"
+)
+_COMPARATOR = re.compile(
+    r"(?:\b(?:vs\.?|versus|than(?: that| those)?|compared (?:with|to)|relative to|exclu\w+|except|"
+    r"without|adjust\w+ for|but not|history of)(?: (?:the|in|for|of|with|a|among)){0,3} |\bnon[- ]?)$",
+    re.IGNORECASE,
+)
+
+# The clues that speak for each name. The empty name is the option to leave the slot empty.
+NEAR_CLUES = frozenset(
+    ("head", "tail", "respectively", "row", "header", "group", "listed_head", "listed_tail")
+)
+Options = defaultdict[str, set[str]]
+
+
+class InSentence(NamedTuple):
+    sentence: int
+    start: int
+    end: int
+
+    def evidence(self, article: Article) -> Evidence:
+        return Evidence.of_sentence(article, *self)
+
+
+class InCell(NamedTuple):
+    table: int
+    row: int
+    column: int
+
+    def evidence(self, article: Article) -> Evidence:
+        return Evidence.of_cell(article, *self)
+
+
+@dataclass(eq=False)
+class Candidate:
+    place: InSentence | InCell
+    measure: str | None
+    estimate: float
+    lower: float | None
+    upper: float | None
+    cues: set[str]  # What speaks for or against its being a risk that the paper found.
+    wording: str  # The words nearest to it, from which a team's preferences are learned.
+    p_value: float | None = None
+    options: defaultdict[str, Options] = field(
+        default_factory=lambda: defaultdict(lambda: defaultdict(set))
+    )
+
+
+def lists(text: str, mentions: Sequence[Mention]) -> list[list[Mention]]:
+    """The mentions, with those that are coordinated ("A, B and C") kept together."""
+    found: list[list[Mention]] = []
+    for mention in mentions:
+        last = found[-1][-1] if found else None
+        if last and (
+            last.start == mention.start or _LIST_GAP.fullmatch(text, last.end, mention.start)
+        ):
+            found[-1].append(mention)
+        else:
+            found.append([mention])
+    return found
+
+
+def distinct(mentions: Iterable[Mention]) -> list[str]:
+    return list(dict.fromkeys(mention.name for mention in mentions))
+
+
+def pooled(slot: str, names: Iterable[str]) -> str:
+    return _POOL_SEPARATORS[slot].join(sorted(names))
+
+
+def offer(options: Options, slot: str, text: str, listed: Sequence[Mention], *clues: str) -> None:
+    """Add each name of a list as an option, and all of them pooled as another."""
+    start = listed[0].start
+    if _COMPARATOR.search(text, max(start - 40, 0), start):
+        clues = ("comparator",)
+    elif not any(mention.sure for mention in listed):
+        clues = tuple(f"unsure_{clue}" for clue in clues[:1])
+    names = distinct(mention for mention in listed if mention.sure) or distinct(listed)
+    if len(names) > 1 and slot in _POOL_SEPARATORS:
+        options[pooled(slot, names)].update(clues, ("pool",))
+    if len(names) > 1:
+        clues = tuple(f"listed_{clue}" for clue in clues[:1])
+    for name in names:
+        options[name].update(clues)

@@ -1,0 +1,53 @@
+"""The starter weights for risk objects, from the model-labelled penetrance papers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from kbcurate.article import Article
+from kbcurate.extract.extractor import RISK, Extractor, Label, Lesson, Task
+from kbcurate.extract.risks import RiskExtractor, priors
+from kbcurate.extract.risks.extractor import STARTER
+from kbcurate.extract.risks.learning import study
+from kbcurate.findings import Risk
+from training.corpus import Paper, labelled_papers
+
+
+def fit_starter(
+    data: Path, leave_out: Sequence[Paper] = (), *, include_set_aside: bool = False
+) -> dict[Task, Extractor]:
+    papers = labelled_papers(data, "penetrance")
+    if include_set_aside:
+        papers = papers + labelled_papers(data, "penetrance", set_aside=True)
+    left_out = {paper.pmid for paper in leave_out}
+    lessons = [lesson(p.article, p.labels["risks"]) for p in papers if p.pmid not in left_out]
+    return {RISK: fit(lessons)}
+
+
+def save_starter(extractors: dict[Task, Extractor]) -> None:
+    STARTER.write_bytes(extractors[RISK].save())
+
+
+def fit(lessons: Sequence[Lesson]) -> RiskExtractor:
+    # These labels list every risk, so they show no team's preference.
+    return replace(
+        RiskExtractor.start(RISK, starter="no").fit(lessons), preference=priors.PREFERENCE
+    )
+
+
+def lesson(article: Article, risks: list[dict[str, Any]]) -> Lesson:
+    """The labels are complete, so any other estimate that the grammar finds is a wrong one."""
+    accepted = [Label(_risk(risk), direct=True) for risk in risks if not risk["optional"]]
+    printed = {risk["estimate"] for risk in risks}
+    unlabelled = Lesson(article, (), article.pmid or article.title)
+    rejected = [
+        Label(statement.risk, statement.evidence(article), right=False, direct=True)
+        for statement in study(unlabelled, priors.LINKER).statements
+        if statement.risk.estimate not in printed
+    ]
+    return replace(unlabelled, labels=(*accepted, *rejected))
+
+
+def _risk(labelled: dict[str, Any]) -> Risk:
+    return Risk(**{name: value for name, value in labelled.items() if name in Risk.__slots__})
