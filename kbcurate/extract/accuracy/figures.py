@@ -1,0 +1,111 @@
+"""Rates as papers print them, apart from the intervals and fractions that go with them."""
+
+import re
+from typing import NamedTuple
+
+from kbcurate.numerals import NUMBER, to_float
+
+BLANK = " "
+FRACTION_REACH = 60  # Characters between a rate and its fraction, with room for an interval.
+
+_DECIMAL_COMMA = r"(?<![\w^.,·])(?:\d{1,3},\d\d?|0,\d{3})(?![,.]?\d)"
+_NUMBER = rf"(?=[\d.])(?:{_DECIMAL_COMMA}|{NUMBER})"
+_PERCENT = r"\s?(?:%|per ?cent\b)"
+_DASH = r"\s?(?:[-‐‑‒–—−~]{1,2}|to)\s?"
+_BOUND = rf"\d{{0,3}}[.·,]?\d{{1,6}}(?:{_PERCENT})?"
+_LEVEL = rf"(?:9[059](?:\.\d)?(?:{_PERCENT})?[\s-]?)"
+_CONFIDENCE = (
+    rf"{_LEVEL}?(?:exact )?(?:(?<![A-Za-z])(?:C\.?I|CL|CrI|Cl|IC)s?(?![A-Za-z])\.?"
+    r"|(?i:(?:confidence|credible)[- ](?:interval|limit)s?))(?:\s?95\s?%)?"
+)
+_ASIDE = re.compile(
+    rf"(?=[\d(\[CcIPpn±+^])(?:[,;]?{_CONFIDENCE}(?:\s?[(\[]{_CONFIDENCE}[)\]])?"
+    rf"(?:(?:[\s,:;=(\[]|of|from){{0,6}}{_BOUND}(?:{_DASH}|\s?[,;]\s?|\sand\s){_BOUND})?"
+    r"|(?:±|\+/-)\s?[\d.]{1,8}\s?%?"
+    r"|(?<![A-Za-z])[Ppn]\s?[=<>≤]\s?[\d.,]{0,8}\d"
+    r"|\^[\w,]{1,5}|\[\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\])"
+)
+_INTERVAL = re.compile(
+    rf"(?<=[\d%t])(?:\s{{0,40}}(?:[(\[][\s,;]{{0,20}}(?:range,? )?|[,;]\s{{1,20}}(?={_BOUND}{_DASH}))"
+    rf"{_BOUND}(?:{_DASH}|\s?[,;]\s?){_BOUND}(?=\s?[)\];]|,\s\s))"
+)
+_FRACTION = re.compile(
+    r"(?<![\w.,·/])(\d{1,3}(?:,\d{3})?|\d{4,7})[*†‡]?(?:\s?/\s?| (?:out )?of (?:the )?)"
+    r"(\d{1,3}(?:,\d{3})?|\d{4,7})(?![\w/]|[.,·]\d|\s?%)"
+)
+_FIGURE = re.compile(
+    r"(?P<bound>(?:[<>≥≤⩾⩽](?:\s?or\s?)?=?|\b(?:over|above|below|least|than|up to|exceed\w{0,3}))\s?)?"
+    rf"(?P<between>between {_NUMBER}(?:{_PERCENT})? and )?"
+    rf"(?<![A-Za-z][-‐‑])(?P<number>{_NUMBER})(?P<percent>{_PERCENT})?(?P<range>{_DASH}{_BOUND})?"
+)
+_HAS_DECIMAL_COMMA = re.compile(_DECIMAL_COMMA)
+
+
+class Figure(NamedTuple):
+    value: float
+    decimals: int
+    start: int
+    end: int
+    percent: bool = False
+    exact: bool = True  # False for a range or a bound, which holds a place in a list but no result.
+    count: int | None = None  # The numerator of its fraction.
+
+    @property
+    def is_proportion(self) -> bool:
+        return not self.percent and self.value <= 1
+
+    def as_percentage(self) -> "Figure":
+        decimals = max(self.decimals - 2, 0)
+        return self._replace(value=round(100 * self.value, decimals), decimals=decimals)
+
+    def agrees(self, percentage: float) -> bool:
+        """Whether it is that percentage, rounded or cut short."""
+        unit: float = 10**-self.decimals
+        return -unit / 2 - 1e-9 <= percentage - self.value < unit - 1e-9
+
+
+def scan(text: str) -> tuple[list[Figure], str]:
+    """The figures, and the text with intervals, fractions and citations blanked out."""
+    fractions = list(_FRACTION.finditer(text))
+    plain = _ASIDE.sub(_blank, text)
+    plain = _INTERVAL.sub(_blank, _FRACTION.sub(_blank, plain))
+    figures = [_figure(match) for match in _FIGURE.finditer(plain) if match["number"]]
+    return [_with_count(figure, fractions) for figure in figures], plain
+
+
+def as_percentages(first: Figure, second: Figure) -> tuple[Figure, Figure] | None:
+    """Two rates on the scale of 0 to 100, unless one cannot be a rate."""
+    if first.is_proportion and second.is_proportion:
+        return first.as_percentage(), second.as_percentage()
+    # Beside a percentage, 0.9 and 1 could be on either scale.
+    doubtful = any(figure.is_proportion and figure.value for figure in (first, second))
+    return None if doubtful or max(first.value, second.value) > 100 else (first, second)
+
+
+def _blank(match: re.Match[str]) -> str:
+    return BLANK * len(match[0])
+
+
+def _figure(match: re.Match[str]) -> Figure:
+    printed = match["number"]
+    if _HAS_DECIMAL_COMMA.fullmatch(printed):
+        printed = printed.replace(",", ".")
+    return Figure(
+        to_float(printed),
+        len(printed.replace("·", ".").partition(".")[2]),
+        *match.span(),
+        percent=bool(match["percent"]) or "%" in (match["range"] or ""),
+        exact=not (match["bound"] or match["between"] or match["range"]),
+    )
+
+
+def _with_count(figure: Figure, fractions: list[re.Match[str]]) -> Figure:
+    rate = figure.as_percentage() if figure.is_proportion else figure
+    near = [
+        (distance, int(to_float(fraction[1])))
+        for fraction in fractions
+        if (distance := abs(fraction.start() - figure.end)) <= FRACTION_REACH
+        and (total := to_float(fraction[2]))
+        and rate.agrees(100 * to_float(fraction[1]) / total)
+    ]
+    return figure._replace(count=min(near)[1]) if near else figure

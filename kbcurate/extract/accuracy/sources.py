@@ -1,0 +1,61 @@
+"""Signs of whether figures are a paper's own results, or quoted, planned or hoped for."""
+
+import re
+
+from kbcurate.article import Article, Part
+
+CITATION = re.compile(
+    r"\[\s?\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9}\s?\]|\(\d{1,2}(?:[,–-] ?\d{1,2}){0,9}\)\s?(?:[.;|]|$)"
+    r"|[a-z)%][.,]\^?\d{1,2}(?:[,–-]\d{1,2}){0,9}(?: [A-Z]|$)"
+    r"|\bet\.? al\b|\b[A-Z][a-z]{2,20},? \(?(?:19[5-9]|20[0-4])\d\b"
+)
+_OTHERS = re.compile(
+    r"\b(?:previous(?:ly)?|earlier|prior stud\w+|literature|published|meta-?analys[ie]s|colleagues|"
+    r"co-?workers|they|authors|investigators|manufacturer.?s?|systematic review|"
+    r"(?:an?other|one|a|recent|that|their|original|other|several|some|many) (?:[\w-]{1,15} )?"
+    r"(?:stud(?:y|ies)|reports?|evaluation|trials?|series)|report(?:ed|s|edly)|been shown|known)\b",
+    re.IGNORECASE,
+)
+_OWN = re.compile(
+    r"\b(?:[Ww]e|[Oo]ur|(?:[Tt]his|present|current) (?:study|series|cohort|evaluation|work)|"
+    r"Tables? ?\d|Fig(?:ure|\.)? ?\d)"
+)
+_PLANNED = re.compile(
+    r"\b(?:assum|anticipat|expected|sample size|power\b|hypothe[st]|target(?:s|ed)?\b(?! cond)|"
+    r"should|would need|at least|minimum|required|goal)",
+    re.IGNORECASE,
+)
+
+
+def source_cues(article: Article, position: int, start: int) -> set[str]:
+    """Features of a figure that starts at `start` of a sentence."""
+    sentence = article.sentences[position]
+    cues = {f"{cue} here" for cue in _cues(sentence.text)}
+    speaker = _last_speaker(sentence.text[:start])
+    if speaker:
+        cues.add(f"{speaker} speaks")
+    elif not cues and sentence.part not in (Part.ABSTRACT, Part.RESULTS):
+        # A quoted study is often named once and then described over several sentences.
+        earlier = article.sentences[max(position - 3, 0) : position]
+        texts = [other.text for other in earlier if other.paragraph == sentence.paragraph]
+        if speaker := _last_speaker(" ".join(texts)):
+            cues.add(f"{speaker} spoke")
+    if _PLANNED.search(sentence.text):
+        cues.add("planned")
+    return cues
+
+
+def table_cues(caption: str, label: str) -> set[str]:
+    cues = {"cites in label"} if CITATION.search(label) else set()
+    return cues | ({"others in caption"} if _OTHERS.search(caption) else set())
+
+
+def _cues(text: str) -> list[str]:
+    patterns = {"citation": CITATION, "others": _OTHERS, "own": _OWN}
+    return [name for name, pattern in patterns.items() if pattern.search(text)]
+
+
+def _last_speaker(text: str) -> str | None:
+    signs = (("other", CITATION), ("other", _OTHERS), ("author", _OWN))
+    found = [(match.start(), name) for name, sign in signs for match in sign.finditer(text)]
+    return max(found)[1] if found else None

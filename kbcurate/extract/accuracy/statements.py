@@ -1,0 +1,37 @@
+"""One place where a paper states a test's sensitivity and specificity."""
+
+from dataclasses import dataclass, field
+
+from kbcurate.extract.accuracy.figures import Figure
+from kbcurate.findings import Accuracy, Evidence
+
+
+@dataclass
+class Statement:
+    sensitivity: Figure  # Both are percentages.
+    specificity: Figure
+    evidence: tuple[Evidence, ...]
+    features: set[str]
+    test: str | None = None
+    threshold: str | None = None
+    counts: dict[str, int] = field(default_factory=dict)  # Any of tp, fp, fn and tn.
+
+    def __post_init__(self) -> None:
+        for name, rate in (("tp", self.sensitivity), ("tn", self.specificity)):
+            if rate.count is not None:
+                self.counts.setdefault(name, rate.count)
+
+    @property
+    def table(self) -> int | None:
+        return self.evidence[0].table
+
+    @property
+    def values(self) -> Accuracy:
+        rates = self.sensitivity.value, self.specificity.value
+        return Accuracy(self.test, self.threshold, *rates, **self.counts)
+
+    def has_rates_of(self, other: "Statement") -> bool:
+        pairs = (self.sensitivity, other.sensitivity), (self.specificity, other.specificity)
+        return all(
+            a.agrees(b.value) if a.decimals <= b.decimals else b.agrees(a.value) for a, b in pairs
+        )
