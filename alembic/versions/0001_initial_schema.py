@@ -82,7 +82,7 @@ def create_tables() -> None:
         sa.Column("heading", sa.String(), nullable=False),
         sa.Column("mapping", sa.String(), nullable=False),
         sa.Column("chosen", sa.String(), nullable=False),
-        sa.Column("decimal_mark", sa.String()),
+        sa.Column("notation", sa.String(), nullable=False),
         sa.Column(
             "imported_at",
             sa.DateTime(timezone=True),
@@ -207,6 +207,7 @@ def create_tables() -> None:
             server_default=sa.text("CURRENT_TIMESTAMP"),
             nullable=False,
         ),
+        sa.Column("superseded_at", sa.DateTime(timezone=True)),
         sa.CheckConstraint("kind IN ('risk', 'field', 'accuracy')", name="kb_entry_kind"),
         sa.CheckConstraint(
             "origin IN ('model', 'tool', 'import', 'person')", name="kb_entry_origin"
@@ -453,6 +454,7 @@ def create_tables() -> None:
         ),
         sa.ForeignKeyConstraint(["entry_id"], ["kb_entry.id"], name="kb_evidence_entry_id_fkey"),
         sa.PrimaryKeyConstraint("entry_id", "position", name="kb_evidence_pkey"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "kb_field_value",

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
+from kbcurate.readers.cleaning import clean
+
 Cell = str | float | bool | date | time | timedelta
 Cells = dict[str, Cell]  # A row by column key, without its empty cells.
 
@@ -17,7 +19,7 @@ _NO_ANSWER = re.compile(
     r"|described|available|applicable|provided)\.?",
     re.IGNORECASE,
 )
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\ufeff]")
+_SIGNED = re.compile(r"[-+]\d{0,20}(?:[.,]\d{1,20})?")
 _DECIMAL = re.compile(r"-?\d{1,15}[.,]\d{1,20}")
 
 
@@ -27,16 +29,16 @@ def cell_text(cell: Cell) -> str:
     return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
 
-def visible(text: str) -> str:
-    return _INVISIBLE.sub("", text)
-
-
 def tidy(cell: Cell) -> str:
-    return " ".join(visible(cell_text(cell)).split())
+    return clean(cell_text(cell))
 
 
 def is_no_answer(text: str) -> bool:
     return _NO_ANSWER.fullmatch(text) is not None
+
+
+def looks_like_formula(text: str) -> bool:
+    return text.lstrip(" \n").startswith(FORMULA_STARTS) and not _SIGNED.fullmatch(text)
 
 
 def comparable(cell: Cell) -> str:

@@ -11,13 +11,13 @@ from kbcurate.findings import FieldValue, Finding, Risk, Values
 from kbcurate.sheets.identities import Row
 from kbcurate.sheets.mapping import Layout
 from kbcurate.sheets.placing import as_held
-from kbcurate.sheets.store import replace_links, stated_values, statement
+from kbcurate.sheets.store import gist, replace_links, stated_values, statement
 
 # A condition on `kb_entry e`: a person has made it, edited it or decided on it.
 IS_CURATED = f"""(e.origin <> 'import' OR e.revision > 1 OR EXISTS
     (SELECT 1 FROM kb_decision d WHERE d.entry_id = e.id AND d.curator <> '{IMPORT}'))"""
 
-Key = tuple[int, int | None, str]  # A review, a study and a statement in lower case.
+Key = tuple[int, int | None, str]  # A review, a study and the gist of a statement.
 
 
 @dataclass
@@ -33,7 +33,7 @@ class Revision:
     dropped: dict[int, str] = field(default_factory=dict)
 
     def key(self, stated: str) -> Key:
-        return self.review_id, self.study_id, stated.lower()
+        return self.review_id, self.study_id, gist(stated)
 
 
 def revise_entries(
@@ -81,9 +81,9 @@ def revise_entries(
 
 def _defer_to_curator(layout: Layout, revision: Revision, entry: Entry) -> None:
     """Keep a curated entry as it is, in place of what its row now states."""
-    now = statement(as_held(layout, entry.values)).lower()
+    now = gist(statement(as_held(layout, entry.values)))
     was = stated_values(revision.dropped[entry.id])
-    same = [finding for finding in revision.added if statement(finding.values).lower() == now]
+    same = [finding for finding in revision.added if gist(statement(finding.values)) == now]
     rivals = [f for f in revision.added if _is_rival(f.values, was)]
     rivals.sort(key=lambda rival: _measure(rival.values) != _measure(was))
     if successor := next(iter(same or rivals), None):
@@ -120,7 +120,8 @@ def _existing(
             f"""
             SELECT e.id, e.review_id, e.study_id, l.stated
             FROM kb_entry e LEFT JOIN kb_sheet_entry l ON l.entry_id = e.id
-            WHERE e.study_id IN :ids AND (e.status = 'accepted' OR e.origin = 'import' AND {IS_CURATED})
+            WHERE e.study_id IN :ids
+                AND (e.status = 'accepted' OR e.origin = 'import' AND {IS_CURATED})
             ORDER BY e.id
             """,
             ids=ids,
@@ -130,7 +131,7 @@ def _existing(
     existing = defaultdict(list)
     for entry_id, review_id, study_id, stated in rows:
         now = statement(as_held(layout, entries[entry_id].values))
-        for said in {now.lower(), (stated or now).lower()}:
+        for said in {gist(now), gist(stated or now)}:
             existing[review_id, study_id, said].append(entry_id)
     return existing
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from kbcurate.findings import NOT_REPORTED
-from kbcurate.sheets.cells import is_no_answer, visible
+from kbcurate.sheets.cells import is_no_answer, tidy
 
 LONGEST_LISTED_NAME = 4  # In words. A comma between longer stretches is the comma of prose.
 _BLOCK_TAG = re.compile(r"</?(p|br|li|ul|ol|div|tr|td|table|h[1-6])(\s[^<>]{0,300})?/?>", re.I)
@@ -45,8 +45,7 @@ def plain_text(text: str) -> str:
     """A cell's lines, without HTML markup and spare space."""
     if _BLOCK_TAG.search(text) or _INLINE_TAG.search(text):
         text = html.unescape(_INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", text)))
-    lines = (" ".join(line.split()) for line in visible(text).splitlines())
-    return "\n".join(filter(None, lines))
+    return "\n".join(filter(None, map(tidy, text.splitlines())))
 
 
 def referenced_study(text: str) -> str | None:

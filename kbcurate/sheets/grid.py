@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
@@ -17,11 +18,11 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVis
 from kbcurate.db.database import Database
 from kbcurate.errors import DatabaseError, InputError, NotFoundError
 from kbcurate.readers.decoding import decode, whole_characters
-from kbcurate.sheets.cells import FORMULA_STARTS, Cell
+from kbcurate.sheets.archives import unpack_workbook
+from kbcurate.sheets.cells import Cell, looks_like_formula
 from kbcurate.sheets.headers import HEADER_SEARCH_ROWS, count_known
 
 MAX_FILE_BYTES = 256 * 2**20
-MAX_UNPACKED_BYTES = 2**30
 SAMPLE_BYTES = 2**17
 ZIP_SIGNATURE, OLE_SIGNATURE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 DELIMITERS = (",", ";", "\t", "|")
@@ -67,7 +68,13 @@ def read_file(path: Path, worksheet: str | None = None) -> list[Grid]:
         return [Grid(path.name, "", _delimited_rows(path.name, content))]
     try:
         return _worksheets(path.name, content, worksheet)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        NotImplementedError,
+        RuntimeError,
+    ) as error:
         raise InputError(
             f"{path.name} cannot be read as a workbook ({error}). "
             "Save it again as xlsx, without a password."
@@ -110,7 +117,7 @@ def _opens_as_workbook(path: Path) -> bool:
 
 def _worksheets(name: str, content: bytes, wanted: str | None) -> list[Grid]:
     if content.startswith(ZIP_SIGNATURE):
-        _refuse_oversized(name, zipfile.ZipFile(io.BytesIO(content)))
+        content = unpack_workbook(name, content)
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     if wanted is None:
         shown = SheetVisibleEnum.Visible
@@ -121,11 +128,6 @@ def _worksheets(name: str, content: bytes, wanted: str | None) -> list[Grid]:
         choices = ", ".join(workbook.sheet_names)
         raise NotFoundError(f"{name} has no worksheet {wanted!r}. Choose one of: {choices}.")
     return [Grid(name, title, _worksheet_rows(workbook, title)) for title in titles]
-
-
-def _refuse_oversized(name: str, archive: zipfile.ZipFile) -> None:
-    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise InputError(f"{name} unpacks to over {MAX_UNPACKED_BYTES >> 30} GB. Split it.")
 
 
 def _worksheet_rows(workbook: CalamineWorkbook, title: str) -> list[list[Cell]]:
@@ -170,7 +172,7 @@ def _split(text: str, delimiter: str, *, strict: bool) -> Iterable[list[str]]:
 
 def _unguarded(cell: str) -> str:
     """Without the apostrophe that an export puts before what looks like a formula."""
-    return cell[1:] if cell[:1] == "'" and cell[1:2] in FORMULA_STARTS else cell
+    return cell[1:] if cell[:1] == "'" and looks_like_formula(cell[1:]) else cell
 
 
 def _fit(sample: str, delimiter: str) -> tuple[bool, int, int]:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from kbcurate.findings import MEASURES
+from kbcurate.errors import InputError
+from kbcurate.findings import KINDS, MEASURES
 from kbcurate.sheets.cells import Cell, header_key
 
 HEADER_SEARCH_ROWS = 30
+LONGEST_FIELD_NAME = 120
 IDENTITY = ("pmid", "doi", "pmcid", "title", "label", "identifiers")
 SUBJECT = ("gene", "variant", "cancer", "subgroup", "sex", "race", "carriers")
 NUMBERS = ("estimate", "ci_lower", "ci_upper", "ci", "age")
@@ -114,6 +116,19 @@ def count_known(row: Iterable[Cell]) -> int:
 def measure_named(text: str) -> str | None:
     _, target = recognise(text) or (0, "")
     return target.removesuffix("_estimate") if target.endswith("_estimate") else None
+
+
+def field_name(text: Cell) -> str:
+    return header_key(text).replace(" ", "_")[:LONGEST_FIELD_NAME]
+
+
+def new_field_name(text: str) -> str:
+    name = field_name(text)
+    if name in ("", "ignore", *KINDS, *map(str.lower, TARGETS)):
+        raise InputError(
+            f"A field cannot be named {text!r}, which kbcurate uses. Add a word to it."
+        )
+    return name
 
 
 def fields_of(target: str) -> list[str]:

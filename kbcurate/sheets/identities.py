@@ -7,16 +7,17 @@ from dataclasses import dataclass, field, replace
 
 from kbcurate.db.studies import IDENTIFIERS, Identity, titles_agree
 from kbcurate.findings import Finding
+from kbcurate.readers.cleaning import as_doi, as_pmcid, as_pmid
 from kbcurate.sheets.cells import Cells, is_no_answer, tidy
 from kbcurate.sheets.mapping import Layout
 
-_PATTERNS = {
-    "pmid": re.compile(r"^(?:PMID:? ?|http\S*(?:pubmed|ncbi)\S*/)?0*(\d{1,9})(?:[.,]0+|/)?$", re.I),
-    "doi": re.compile(r"\b(10\.\d{4,9}/\S*[^\s.,;])"),
-    "pmcid": re.compile(r"\b(PMC\d{1,9})\b", re.I),
+_AROUND_A_PMID = re.compile(r"^http\S*(?:pubmed|ncbi)\S*/(?=\d)|(?:[.,]0+|/)$", re.IGNORECASE)
+_AMONG_OTHERS = {
+    "pmid": re.compile(r"(?:PMID:? ?|^)\d{6,9}\b(?![./-]\w)", re.IGNORECASE),
+    "doi": re.compile(r"\b10\.\S+"),
+    "pmcid": re.compile(r"\bPMC\d+", re.IGNORECASE),
 }
-_PMID_AMONG_OTHERS = re.compile(r"(?:PMID:? ?|^)(\d{6,9})\b(?![./-]\w)", re.I)
-_STAND_IN = re.compile(r"0|9{3,}|(\d)\1{6,}|123456789?")
+_STAND_IN = re.compile(r"0+|9{3,}|(\d)\1{6,}|123456789?")
 
 
 @dataclass
@@ -52,18 +53,22 @@ def _identity(layout: Layout, row: Row) -> Identity:
     title, label = (first_answer(layout, row.cells, target) for target in ("title", "label"))
     mixed = first_answer(layout, row.cells, "identifiers") or ""
     found, unusable = {}, None
-    for name, pattern in _PATTERNS.items():
+    for name, parse in (("pmid", _as_pmid), ("doi", as_doi), ("pmcid", as_pmcid)):
         text = first_answer(layout, row.cells, name)
-        among_others = _PMID_AMONG_OTHERS if name == "pmid" else pattern
-        match = pattern.search(text) if text else among_others.search(mixed)
-        if match and _STAND_IN.fullmatch(match[1]):
-            row.flag(f"PMID {match[1]} is a stand-in, so it does not identify the study")
-        elif match:
-            found[name] = match[1].lower() if name == "doi" else match[1].upper()
+        among_others = _AMONG_OTHERS[name].search(mixed)
+        value = parse(text or (among_others[0] if among_others else ""))
+        if name == "pmid" and _STAND_IN.fullmatch(value or text or ""):
+            row.flag(f"PMID {value or text} is a stand-in, so it does not identify the study")
+        elif value:
+            found[name] = value
         elif text:
             row.flag(f"this is not a {name.upper()}", text)
         unusable = unusable or text
     return Identity(**found, title=title, label=label or (None if found or title else unusable))
+
+
+def _as_pmid(text: str | None) -> str | None:
+    return as_pmid(_AROUND_A_PMID.sub("", text or ""))
 
 
 def _drop_contested(name: str, rows: Sequence[Row]) -> None:

@@ -1,6 +1,7 @@
 """Finding a sheet's header, and what each of its columns holds."""
 
-from collections.abc import Collection, Iterable, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,7 +15,8 @@ from kbcurate.sheets.grid import Grid
 from kbcurate.sheets.headers import ACCURACY, COUNTS, IDENTITY, NUMBERS, RATES, RISK, squeezed
 
 IGNORE = "ignore"
-TYPO_SIMILARITY = 85
+COLUMNS_LISTED = 25
+TYPO_SIMILARITY = 89
 # Words that suggest a field, but too loosely to act on unasked.
 HINTS = {
     "pmid": "pmid pubmed medline",
@@ -42,6 +44,7 @@ class Layout:
     heading: list[list[Cell]]  # The rows down to the header, which is the last.
     mapping: dict[str, str]  # Column key to target. Of two for one target, the first is preferred.
     decimal_mark: str | None = None
+    proportions: Sequence[str] = ()  # The rates that run from 0 to 1.
 
     @cached_property
     def headers(self) -> dict[str, str]:
@@ -145,7 +148,8 @@ def require_understood(grid: Grid, layout: Layout, chosen: Mapping[str, str]) ->
 
 
 def _listed(header: list[Cell]) -> str:
-    return ", ".join(repr(tidy(name)[:40]) for name in header[:100] if name != "")
+    names = [repr(tidy(name)[:40]) for name in header if name != ""]
+    return ", ".join(names[:COLUMNS_LISTED]) + " and more" * (len(names) > COLUMNS_LISTED)
 
 
 def _target_named(name: str, fields: Collection[str]) -> str:
@@ -163,7 +167,7 @@ def _target_named(name: str, fields: Collection[str]) -> str:
 
 
 def _settle_measures(keys: list[str], mapping: dict[str, str]) -> None:
-    """Read "OR" beside "OR_Estimate" as yes or no, and give a bare interval its neighbour's measure."""
+    """Read "OR" beside "OR_Estimate" as yes or no; give a bare interval the measure before it."""
     spelled_out = {squeezed(key) for key in mapping}
     has_general = "estimate" in mapping.values()
     measure = None
@@ -196,13 +200,15 @@ def _without_strays(mapping: dict[str, str], chosen: Mapping[str, str]) -> dict[
 
 def _propose(layout: Layout, chosen: Mapping[str, str]) -> dict[str, str]:
     proposal: dict[str, str] = {}
-    for key in layout.headers:
-        if key in layout.mapping or key in chosen:
+    unlikely = RISK if layout.results == ["accuracy"] else ()
+    for key, header in layout.headers.items():
+        if key in layout.mapping or key in chosen or headers.recognise(header):
             continue
-        typos = (t for name, t in headers.KNOWN.items() if fuzz.ratio(key, name) >= TYPO_SIMILARITY)
-        hinted = (t for t, words in HINTS.items() if set(words.split()) & set(key.split()))
-        free = (t for t in (*typos, *hinted) if not layout.has(t) and t not in proposal.values())
-        if target := next(free, None):
+        words = set(header_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)).split())
+        typos = (t for name, t in headers.KNOWN.items() if fuzz.ratio(key, name) > TYPO_SIMILARITY)
+        hinted = (target for target, hints in HINTS.items() if not words.isdisjoint(hints.split()))
+        taken = {*layout.columns, *proposal.values(), *unlikely}
+        if target := next((t for t in (*typos, *hinted) if t not in taken), None):
             proposal[key] = target
     return proposal
 

@@ -30,7 +30,9 @@ def decimal_mark(cells: Iterable[Cell]) -> str | None:
     return next((mark for mark, count in marks.items() if count >= 0.9 * marks.total()), None)
 
 
-def read_number(cell: Cell, mark: str | None, *, percent: bool = False) -> float | None:
+def read_number(
+    cell: Cell, mark: str | None, *, percent: bool = False, whole: bool = False
+) -> float | None:
     """The number in a cell, or None if it is empty or says that there is none."""
     text = tidy(cell).replace("−", "-").replace("·", ".")
     if not text or is_no_answer(text):
@@ -40,15 +42,14 @@ def read_number(cell: Cell, mark: str | None, *, percent: bool = False) -> float
             raise UnreadableError("is a percentage, which this column does not hold")
         text = text[:-1].rstrip()
     if isinstance(cell, str):
-        text = _without_grouping(text, mark)
+        text = _without_grouping(text, mark, whole)
     if not _PLAIN.fullmatch(text) or not math.isfinite(value := float(text.replace(",", "."))):
         raise UnreadableError("is not one exact number")
     return value
 
 
-def read_count(cell: Cell) -> int | None:
-    two_ways = _TWO_WAYS.fullmatch(tidy(cell))  # A count has no decimals, so these are thousands.
-    value = read_number(cell, "," if two_ways and two_ways[1] == "." else ".")
+def read_count(cell: Cell, mark: str | None) -> int | None:
+    value = read_number(cell, mark, whole=True)
     if value is None:
         return None
     if not value.is_integer() or not 0 <= value <= MAX_COUNT:
@@ -69,13 +70,13 @@ def read_interval(
     return lower, upper
 
 
-def _without_grouping(text: str, mark: str | None) -> str:
+def _without_grouping(text: str, mark: str | None, whole: bool) -> str:
     if two_ways := _TWO_WAYS.fullmatch(text):
-        if mark is None and two_ways[1] == ",":
-            raise UnreadableError("has a comma that could mark thousands or decimals")
-        if two_ways[1] == (mark or "."):
+        if two_ways[1] == mark or (mark is None and two_ways[1] == "." and not whole):
             return text
-        if two_ways[1] == ".":
+        if mark is None and not whole:
+            raise UnreadableError("has a comma that could mark thousands or decimals")
+        if two_ways[1] == "." and not whole:
             raise UnreadableError("has a point, in a sheet with decimal commas")
     if grouped := _GROUPED.fullmatch(text):
         return f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}"

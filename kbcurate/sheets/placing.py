@@ -1,6 +1,7 @@
 """Where in a sheet's own columns an entry's values belong."""
 
 from dataclasses import replace
+from typing import Any
 
 from kbcurate.db.entries import value_columns
 from kbcurate.findings import FieldValue, Risk, Values
@@ -26,12 +27,19 @@ def targets(layout: Layout, values: Values) -> dict[str, str]:
     return {name: target for name, target in places.items() if layout.has(target)}
 
 
+def fits(layout: Layout, values: Values) -> bool:
+    """Whether the sheet has a column for what an entry is mainly about."""
+    places = targets(layout, values)
+    if isinstance(values, Risk) and values.estimate is not None:
+        return "estimate" in places and (values.measure is None or "measure" in places)
+    return bool(places)
+
+
 def as_held(layout: Layout, values: Values) -> Values:
     """The values without the parts that the sheet has no column for."""
     held = {*targets(layout, values), "field", "value"}
-    return replace(
-        values, **{name: None for name in value_columns(values.kind) if name not in held}
-    )
+    emptied: dict[str, Any] = {n: None for n in value_columns(values.kind) if n not in held}
+    return replace(values, **emptied)
 
 
 def _figure_targets(layout: Layout, measure: str | None) -> dict[str, str]:

@@ -7,9 +7,9 @@ from typing import Self
 from kbcurate.db.forms import Form, FormField, list_forms
 from kbcurate.db.transaction import Transaction
 from kbcurate.db.vocabularies import load_vocabulary
-from kbcurate.sheets.cells import Cell, column_keys, header_key, tidy
+from kbcurate.sheets.cells import Cell, column_keys, tidy
 from kbcurate.sheets.grid import Grid
-from kbcurate.sheets.headers import ACCURACY, BUILT_IN_FIELDS, RISK, TARGETS
+from kbcurate.sheets.headers import ACCURACY, BUILT_IN_FIELDS, RISK, TARGETS, field_name
 from kbcurate.sheets.identities import Row
 from kbcurate.sheets.mapping import (
     Layout,
@@ -20,12 +20,12 @@ from kbcurate.sheets.mapping import (
 )
 from kbcurate.sheets.numbers import decimal_mark
 from kbcurate.sheets.options import SheetOptions
+from kbcurate.sheets.results import proportion_columns
 from kbcurate.sheets.rows import read_rows, split_rows
 from kbcurate.sheets.store import StoredSheet, load_sheets
 from kbcurate.vocab.vocabulary import Vocabulary
 
 COVIDENCE_NUMBER = "covidence #"
-LONGEST_FIELD_NAME = 120
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,10 @@ class Context:
         built_in = {name: name == "ascertainment" for name in BUILT_IN_FIELDS}
         return built_in | {f.name: f.passage for form in self.forms for f in form.fields}
 
+    @property
+    def passages(self) -> set[str]:
+        return {name for name, is_passage in self.fields.items() if is_passage}
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -54,10 +58,6 @@ class Plan:
     chosen: dict[str, str]
     rows: list[Row]
     new_fields: list[FormField]
-
-
-def field_name(text: Cell) -> str:
-    return header_key(text).replace(" ", "_")[:LONGEST_FIELD_NAME]
 
 
 def plan_import(grid: Grid, options: SheetOptions, context: Context) -> Plan:
@@ -76,8 +76,8 @@ def plan_import(grid: Grid, options: SheetOptions, context: Context) -> Plan:
     numeric = [target for target in layout.columns if target in (*RISK, *ACCURACY)]
     mark = decimal_mark(cell for row in rows for cell in layout.cells_of(row.cells, numeric))
     layout = replace(layout, decimal_mark=mark)
-    passages = {name for name, is_passage in context.fields.items() if is_passage}
-    read_rows(layout, rows, passages, context.vocabulary)
+    layout = replace(layout, proportions=proportion_columns(layout, rows))
+    read_rows(layout, rows, context.passages, context.vocabulary)
     return Plan(grid, layout, chosen, rows, list(questions.values()))
 
 

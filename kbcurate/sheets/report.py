@@ -31,7 +31,8 @@ class SheetReport:
     notices: list[str] = field(default_factory=list)
 
     def lines(self) -> list[str]:
-        rows = f"{self.new_rows:,} new, {self.changed_rows:,} changed, {self.unchanged_rows:,} unchanged"
+        rows = f"{self.new_rows:,} new, {self.changed_rows:,} changed, "
+        rows += f"{self.unchanged_rows:,} unchanged"
         for count, state in ((self.ambiguous_rows, "ambiguous"), (self.missing_rows, "missing")):
             rows += f", {count:,} {state}" if count else ""
         entries = f"{self.entries_added:,} added, {self.entries_retired:,} superseded"

@@ -19,7 +19,6 @@ from kbcurate.vocab.vocabulary import Vocabulary
 
 Read = TypeVar("Read")
 
-GENE_SEPARATOR = ", "
 SEXES = {
     **dict.fromkeys(("f", "female", "females", "women", "woman"), "female"),
     **dict.fromkeys(("m", "male", "males", "men", "man"), "male"),
@@ -32,7 +31,7 @@ _WITH_INTERVAL = re.compile(r"([^(\[]{1,30})([(\[].{1,60})")
 _BETA = re.compile(r"increase|decrease|higher|lower|older|younger|taller|shorter|\bunits?\b", re.I)
 
 
-def proportion_columns(layout: Layout, rows: Sequence[Row]) -> set[str]:
+def proportion_columns(layout: Layout, rows: Sequence[Row]) -> list[str]:
     """The columns of sensitivity or specificity that run from 0 to 1."""
 
     def is_proportion(cell: Cell) -> bool:
@@ -42,11 +41,10 @@ def proportion_columns(layout: Layout, rows: Sequence[Row]) -> set[str]:
             return "%" not in tidy(cell)
         return number is None or number <= 1
 
-    return {
-        rate
-        for rate in RATES
-        if all(is_proportion(cell) for row in rows for cell in layout.cells_of(row.cells, [rate]))
+    columns = {
+        rate: [c for row in rows for c in layout.cells_of(row.cells, [rate])] for rate in RATES
     }
+    return [rate for rate, cells in columns.items() if cells and all(map(is_proportion, cells))]
 
 
 class ResultReader:
@@ -71,18 +69,20 @@ class ResultReader:
             risks += self._catalogued(subject)
         elif self._text("estimate") or not risks:
             measure = self._read("measure", _read_measure)
-            if measure or not self._text("measure"):
+            if layout.has("estimate", "measure") and (measure or not self._text("measure")):
                 subject = replace(subject, measure=measure, **self._numbers(measure))
             risks.append(subject)
         yield from risks
 
-    def accuracy(self, proportions: set[str]) -> Iterator[Accuracy]:
+    def accuracy(self) -> Iterator[Accuracy]:
         if not any(map(self._text, (*COUNTS, *RATES))):
             return
-        numbers: dict[str, Any] = {count: self._read(count, read_count) for count in COUNTS}
+        numbers: dict[str, Any] = {count: self._count(count) for count in COUNTS}
         for rate in RATES:
             value = self._read(rate, partial(_read_rate, self.layout.decimal_mark))
-            numbers[rate] = round(value * 100, 10) if value and rate in proportions else value
+            numbers[rate] = (
+                round(value * 100, 10) if value and rate in self.layout.proportions else value
+            )
         names = (tidy(plain_text(tidy(cell))) for cell in self._cells("test", "index_test"))
         test = next((n for n in names if n.casefold() != "other" and not is_no_answer(n)), None)
         yield Accuracy(test, self._text("threshold"), **numbers)
@@ -102,7 +102,7 @@ class ResultReader:
             subgroup=subgroup,
             sex=self._read("sex", _read_sex),
             race=self._text("race"),
-            carriers=self._read("carriers", read_count),
+            carriers=self._count("carriers"),
         )
 
     def _is_reported(self, measure: str) -> bool:
@@ -150,6 +150,9 @@ class ResultReader:
         mark = self.layout.decimal_mark
         return self._read(target, partial(read_number, mark=mark, percent=percent))
 
+    def _count(self, target: str) -> int | None:
+        return self._read(target, partial(read_count, mark=self.layout.decimal_mark))
+
     def _read(self, target: str, read: Callable[[Cell], Read]) -> Read | None:
         for key in self.layout.columns.get(target, ()):
             text = tidy(self.row.cells.get(key, ""))
@@ -193,9 +196,9 @@ def _read_sex(cell: Cell) -> str:
 def _symbols(text: str, vocabulary: Vocabulary) -> str | None:
     """Official symbols for the names that are known. The others stay as typed, for `check`."""
     names: list[str] = []
-    for name in map(str.strip, re.split(r"[,;]|/(?!\d+/\d)", text)):
+    for name in map(str.strip, [text] if text[:1].isdigit() else re.split(r"[,;/]", text)):
         if names and len(name) == 1 and canonical_gene(names[-1][:-1] + name, vocabulary):
             name = names[-1][:-1] + name  # As in BRCA1/2.
         if name and not is_no_answer(name) and name.casefold() != "intergenic":
             names.append(canonical_gene(name, vocabulary) or name)
-    return GENE_SEPARATOR.join(dict.fromkeys(names)) or None
+    return ",".join(dict.fromkeys(names)) or None

@@ -10,7 +10,7 @@ from kbcurate.sheets.cells import tidy
 from kbcurate.sheets.grid import Grid
 from kbcurate.sheets.identities import Row, first_answer, identify
 from kbcurate.sheets.mapping import Layout
-from kbcurate.sheets.results import ResultReader, proportion_columns
+from kbcurate.sheets.results import ResultReader
 from kbcurate.vocab.vocabulary import Vocabulary
 
 UNSIGNED = ("pending", "rejected", "conflict", "superseded")
@@ -37,7 +37,6 @@ def read_rows(
 ) -> None:
     """Give each row its study, its review, its findings and its flags."""
     identify(layout, rows)
-    proportions = proportion_columns(layout, rows)
     reviews = defaultdict(list)
     for row in rows:
         row.review = first_answer(layout, row.cells, "review")
@@ -47,7 +46,7 @@ def read_rows(
         if "risk" in layout.results:
             row.findings += map(Finding, reader.risks(vocabulary))
         if "accuracy" in layout.results:
-            row.findings += map(Finding, reader.accuracy(proportions))
+            row.findings += map(Finding, reader.accuracy())
     for review_rows in reviews.values():
         read_answers(layout, review_rows, passages)
     for row in rows:

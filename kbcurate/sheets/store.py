@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from kbcurate.db.entries import as_tuple, id_batches
 from kbcurate.db.transaction import Transaction
@@ -35,11 +36,26 @@ class StoredRow:
     cells: Cells
 
 
+class Source(NamedTuple):
+    sheet: str
+    row: int | None
+
+    def __str__(self) -> str:
+        return (
+            f"{self.sheet}, row {self.row}" if self.row else f"{self.sheet}, in an earlier version"
+        )
+
+
+def gist(text: str) -> str:
+    return text.lower().replace(" ", "")
+
+
 @lru_cache(maxsize=4096)
 def statement(values: Values) -> str:
     return to_json([values.kind, *as_tuple(values)])
 
 
+@lru_cache(maxsize=4096)
 def stated_values(stated: str) -> Values:
     kind, *parts = from_json(stated)
     return KINDS[kind](*parts)
@@ -48,12 +64,15 @@ def stated_values(stated: str) -> Values:
 def load_sheets(transaction: Transaction) -> list[StoredSheet]:
     return [
         StoredSheet(
-            *row[:4],
-            Layout(from_json(row.heading), from_json(row.mapping), row.decimal_mark),
+            row.id,
+            row.name,
+            row.worksheet,
+            row.review,
+            Layout(from_json(row.heading), from_json(row.mapping), *from_json(row.notation)),
             from_json(row.chosen),
         )
         for row in transaction.rows(
-            "SELECT id, name, worksheet, review, heading, mapping, chosen, decimal_mark "
+            "SELECT id, name, worksheet, review, heading, mapping, chosen, notation "
             "FROM kb_sheet ORDER BY id"
         )
     ]
@@ -77,11 +96,28 @@ def load_links(transaction: Transaction, row_ids: Sequence[int]) -> dict[int, di
     links: dict[int, dict[int, str]] = defaultdict(dict)
     for ids in id_batches(row_ids):
         for row_id, entry_id, stated in transaction.rows(
-            "SELECT row_id, entry_id, stated FROM kb_sheet_entry WHERE row_id IN :ids ORDER BY 1, 2",
+            "SELECT row_id, entry_id, stated FROM kb_sheet_entry WHERE row_id IN :ids "
+            "ORDER BY row_id, entry_id",
             ids=ids,
         ):
             links[row_id][entry_id] = stated
     return links
+
+
+def load_sources(transaction: Transaction, entry_ids: Sequence[int]) -> dict[int, Source | None]:
+    """Of each entry, the first row that states it."""
+    sources: dict[int, Source | None] = dict.fromkeys(entry_ids)
+    for ids in id_batches(sources):
+        for entry_id, name, worksheet, number in transaction.rows(
+            """
+            SELECT l.entry_id, s.name, s.worksheet, r.number FROM kb_sheet_entry l
+            JOIN kb_sheet_row r ON r.id = l.row_id JOIN kb_sheet s ON s.id = r.sheet_id
+            WHERE l.entry_id IN :ids ORDER BY s.id DESC, r.number DESC NULLS FIRST
+            """,
+            ids=ids,
+        ):
+            sources[entry_id] = Source(source_name(name, worksheet), number)
+    return sources
 
 
 def save_sheet(
@@ -100,7 +136,7 @@ def save_sheet(
         "heading": to_json(layout.heading),
         "mapping": to_json(layout.mapping),
         "chosen": to_json(chosen),
-        "decimal_mark": layout.decimal_mark,
+        "notation": to_json([layout.decimal_mark, layout.proportions]),
     }
     if known is None:
         return transaction.insert("kb_sheet", **values)

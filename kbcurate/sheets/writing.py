@@ -183,7 +183,7 @@ def _earlier_import(
     """The sheet of the same name, or else one that was renamed and still has most of its rows."""
     layout, cells = plan.layout, [row.cells for row in plan.rows]
     sheets = [sheet for sheet in store.load_sheets(transaction) if review in (None, sheet.review)]
-    for sheet in sorted(reversed(sheets), key=lambda sheet: str(sheet) != str(plan.grid)):
+    for sheet in sorted(sheets, key=lambda sheet: (str(sheet) != str(plan.grid), -sheet.id)):
         is_sibling = sheet.name == plan.grid.name and sheet.worksheet != plan.grid.worksheet
         if is_sibling or not layout.headers.keys() >= sheet.layout.mapping.keys():
             continue

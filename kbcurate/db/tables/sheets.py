@@ -17,7 +17,7 @@ class Sheet(Base, table=True):
     heading: str  # JSON: the rows down to the header, which is the last.
     mapping: str  # JSON: column key to field.
     chosen: str  # JSON: the part of the mapping that the user gave.
-    decimal_mark: str | None
+    notation: str  # JSON: the decimal mark, and the rates that run from 0 to 1.
     imported_at: datetime = timestamp()
 
 
