@@ -1,0 +1,163 @@
+"""Finds where a table's header ends, and which columns each of its cells spans."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from kbcurate.readers.pdf.columns import Row, columns_under
+from kbcurate.readers.pdf.page import Line, Rule, Span, centre, overlap, span_of, width
+from kbcurate.readers.pdf.rows import Box, Boxes, is_value
+from kbcurate.readers.pdf.rules import between, cross
+
+MAX_HEADER_LINES = 10
+_CONTINUES = re.compile(r"\(|[a-z]{2}")
+
+
+def count_header_lines(rows: Sequence[Row], rules: Sequence[Rule]) -> int:
+    extent = span_of(phrase for row in rows for phrase in row)
+    stub = extent.left + 3 * rows[0][0].size
+    top = rows[: MAX_HEADER_LINES + 1]
+    data = [_is_data(row) for row in top]
+    labelled = [row[0].left < stub for row in top]
+    closing = [
+        index
+        for index, (above, below) in enumerate(pairwise(top), 1)
+        if cross(between(rules, above[0], below[0]), extent)
+    ]
+    if closing and sum(data[: closing[0]]) < 2:
+        count = closing[0]
+        for end in closing[1:]:
+            widest = max(map(len, top[count:end]))
+            divides = widest > max(map(len, top[:count])) and any(data[end:])
+            unlabelled = widest > 1 and not any(labelled[count:end])
+            if sum(data[count:end]) > (unlabelled and divides) or not (divides or unlabelled):
+                break
+            count = end
+    else:
+        starts = (i for i in range(1, len(top)) if labelled[i] and (data[i] or _is_group(top, i)))
+        count = next(starts, 1) if any(data) else 1
+    while count < len(top) - 1 and not (labelled[count] or data[count]) and len(top[count]) > 1:
+        count += 1
+    return count
+
+
+def _is_data(row: Row) -> bool:
+    return len(row) > 1 and 2 * sum(is_value(phrase.text) for phrase in row[1:]) >= len(row) - 1
+
+
+def _is_group(rows: Sequence[Row], index: int) -> bool:
+    alone = len(rows[index]) == 1 and not _CONTINUES.match(rows[index][0].text)
+    return alone and any(map(_is_data, rows[index + 1 : index + 3]))
+
+
+def find_header(lines: Sequence[Row], columns: Sequence[Span], rules: Sequence[Rule]) -> list[Boxes]:
+    """The header's cells, level by level."""
+    placed = [_place(row, columns) for row in lines]
+    for index in reversed(range(len(lines) - 1)):
+        lower = [box for row in placed[index + 1 :] for box in row]
+        for box in placed[index]:
+            others = {c for other in placed[index] if other is not box for c in other.columns}
+            wider = _underlined(box, placed[index], lower, columns, rules)
+            wider = wider or _grouped(box, others, lower, columns)
+            if wider and others.isdisjoint(wider):
+                box.columns = wider
+    return _stack([box for row in placed for box in row], rules)
+
+
+def _place(row: Row, columns: Sequence[Span]) -> list[Box]:
+    reached = [columns_under(phrase, columns) for phrase in row]
+    if len(row) == len(columns) and all(b.left - a.right > a.size for a, b in pairwise(row)):
+        reached = [range(index, index + 1) for index in range(len(row))]
+    boxes: list[Box] = []
+    for phrase, under in zip(row, reached, strict=True):
+        last = boxes[-1] if boxes else None
+        if last is None or under.start >= last.columns.stop:
+            boxes.append(Box([phrase], under))
+        elif under.stop > last.columns.stop:
+            boxes.append(Box([phrase], range(last.columns.stop, under.stop)))
+        elif under.start > last.columns.start:
+            last.columns = range(last.columns.start, under.start)
+            boxes.append(Box([phrase], under))
+        else:
+            last.lines.append(phrase)
+    return boxes
+
+
+def _underlined(
+    box: Box, row: list[Box], lower: list[Box], columns: Sequence[Span], rules: Sequence[Rule]
+) -> range | None:
+    """The columns of the short rule that a phrase, or the rest of its cell, stands on."""
+    line = box.lines[0]
+    for rule in rules:
+        if not (rule.drawn and line.bottom <= rule.y < lower[-1].y):
+            continue
+        if overlap(rule, line) < 0.8 * width(line):
+            continue
+        if sum(overlap(rule, other.lines[0]) > line.size for other in row) > 1:
+            return None
+        under = [i for i, column in enumerate(columns) if rule.left < centre(column) < rule.right]
+        above = [b for b in lower if b.y < rule.y and overlap(rule, b.lines[0]) > 0]
+        whole = len(under) == len(columns) or len({round(b.y) for b in above}) < len(above)
+        return range(under[0], under[-1] + 1) if under and not whole else None
+    return None
+
+
+def _grouped(box: Box, others: set[int], lower: list[Box], columns: Sequence[Span]) -> range | None:
+    """The widest run of different subheadings that a phrase is centred over, or starts."""
+    line = box.lines[0]
+    labels = {column: b for b in reversed(lower) for column in b.columns}
+    below = labels.get(box.columns.start)
+    if below and len(below.columns) > 1 and set(box.columns) <= set(below.columns):
+        others = others | (set(labels) - set(below.columns))
+    names = [""] * len(columns)
+    for b in lower:
+        for column in b.columns:
+            names[column] += b.lines[0].text
+    free = {column for column in labels if column not in others}
+    own = columns[box.columns.start]
+    straddles = len(box.columns) > 1 or overlap(line, own) < 0.5 * min(width(line), width(own))
+    runs = (
+        range(start, stop)
+        for start in _reach(box.columns.start, -1, free)
+        for stop in (end + 1 for end in _reach(box.columns.stop - 1, 1, free))
+    )
+    for run in sorted(runs, key=len, reverse=True):
+        group = names[run.start : run.stop]
+        extent = span_of([*(columns[c] for c in run), *(labels[c].lines[0] for c in run)])
+        centred = abs(centre(extent) - centre(line)) < line.size + 0.06 * width(extent)
+        leads = abs(extent.left - line.left) < line.size / 2
+        repeats = sum(names[i : i + len(run)] == group for i in range(len(names))) > 1
+        if len(set(group)) == len(run) > 1 and (centred or leads) and (repeats or straddles):
+            return run
+    return None
+
+
+def _reach(start: int, step: int, free: set[int]) -> range:
+    stop = start
+    while stop in free:
+        stop += step
+    return range(start, stop, step)
+
+
+def _stack(boxes: list[Box], rules: Sequence[Rule]) -> list[Boxes]:
+    """Join the lines of each cell, and put a cell one level below those above it."""
+    levels: list[Boxes] = []
+    lowest: dict[int, tuple[int, Box]] = {}  # By column.
+    for box in boxes:
+        above = [lowest[column] for column in box.columns if column in lowest]
+        if above and (parent := above[0][1]).columns == box.columns:
+            crossing = between(rules, parent.lines[-1], box.lines[0])
+            if all(b is parent for _, b in above) and not cross(
+                [rule for rule in crossing if rule.drawn], box.lines[0]
+            ):
+                parent.lines += box.lines
+                continue
+        level = max((level + 1 for level, _ in above), default=0)
+        if level == len(levels):
+            levels.append({})
+        levels[level][box.columns.start] = box
+        lowest |= dict.fromkeys(box.columns, (level, box))
+    for level, box in lowest.values():
+        if all(lowest[column][1] is box for column in box.columns):
+            box.row_span = len(levels) - level
+    return levels

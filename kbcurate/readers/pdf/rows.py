@@ -1,0 +1,167 @@
+"""Joins the lines of a table's body into rows, so that a wrapped cell is one cell."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from kbcurate.readers.pdf.columns import Row, columns_under, split_at_columns
+from kbcurate.readers.pdf.page import Line, Rule, Span, width
+from kbcurate.readers.pdf.rules import between, cross
+
+INTERLEAVED = 0.85  # In font sizes. Lines this close belong to cells that are centred on each other.
+TIGHTER = 0.9  # Lines within a row, as a share of the spacing between rows.
+_VALUE = re.compile(r"[<>≤≥~=−–+-]? ?[.·]?\d(?:[^A-Za-z^]|to|[eEx]\b|[eE]\d)*(?:\^.*)?|[–—-]|N[ASD]")
+_UNFINISHED = re.compile(r"(?:[,;/±&(+]|\w ?[–-]|\b(?:to|and|or|of|in|with|for|vs\.?))$")
+_RUNS_ON = re.compile(r"[(\[±]|[a-z]+\b(?![.\d])|[a-z]+\.$")
+
+
+@dataclass(eq=False)
+class Box:
+    """A cell in the making."""
+
+    lines: list[Line]
+    columns: range
+    row_span: int = 1
+
+    @property
+    def y(self) -> float:
+        return (self.lines[0].baseline + self.lines[-1].baseline) / 2
+
+
+Boxes = dict[int, Box]  # By first column.
+
+
+def is_value(text: str) -> bool:
+    return _VALUE.fullmatch(text) is not None
+
+
+def find_rows(lines: Sequence[Row], columns: Sequence[Span], rules: Sequence[Rule]) -> list[Boxes]:
+    placed = [_place(row, columns) for row in lines]
+    last = Span(columns[-1].left, columns[-1].right)
+    ruled = [False, *(cross(between(rules, a[0], b[0]), last) for a, b in pairwise(lines))]
+    spacing = _row_spacing(placed)
+    rows: list[Boxes] = []
+    for start, end in pairwise([0, *(i for i, has in enumerate(ruled) if has), len(lines)]):
+        band = placed[start:end]
+        boxed = sum(ruled) >= 2 and _is_one_row(band)
+        rows.append(band[0])
+        for index, boxes in enumerate(band[1:], start + 1):
+            step = lines[index][0].baseline - lines[index - 1][0].baseline
+            size = lines[index][0].size
+            close = step < INTERLEAVED * size or step < min(TIGHTER * spacing, 1.45 * size)
+            wraps = step < 1.6 * size and _wraps(rows[-1], boxes, columns)
+            if boxed or (not _clash(rows[-1], boxes) and (close or wraps)):
+                _merge(rows[-1], boxes)
+            else:
+                rows.append(boxes)
+    for column in range(len(columns)):
+        rows = _span_centred_cells(rows, column)
+    return rows
+
+
+def _place(row: Row, columns: Sequence[Span]) -> Boxes:
+    boxes: Boxes = {}
+    for phrase in row:
+        for part in split_at_columns(phrase, columns):
+            reached = columns_under(part, columns)
+            _merge(boxes, {reached.start: Box([part], reached)})
+    return boxes
+
+
+def _merge(row: Boxes, boxes: Boxes) -> None:
+    for column, box in boxes.items():
+        if column in row:
+            row[column] = Box(row[column].lines + box.lines, row[column].columns)
+        else:
+            row[column] = box
+
+
+def _is_unfinished(box: Box) -> bool:
+    text = " ".join(line.text for line in box.lines[-3:])
+    return text.count("(") > text.count(")") or _UNFINISHED.search(text[-8:]) is not None
+
+
+def _clash(row: Boxes, boxes: Boxes) -> bool:
+    """Whether both have a value in some column, so that they must be two rows."""
+    return any(
+        is_value(box.lines[0].text) and is_value(above.lines[0].text) and not _is_unfinished(above)
+        for column, box in boxes.items()
+        if (above := row.get(column))
+    )
+
+
+def _is_one_row(band: Sequence[Boxes]) -> bool:
+    row: Boxes = {}
+    for boxes in band:
+        if _clash(row, boxes):
+            return False
+        _merge(row, boxes)
+    return True
+
+
+def _row_spacing(placed: Sequence[Boxes]) -> float:
+    """The usual step down to a line that surely starts a row."""
+    steps = []
+    seen: Boxes = {}
+    for above, boxes in pairwise(placed):
+        seen |= above
+        if _clash(seen, boxes):
+            steps.append(_baseline(boxes) - _baseline(above))
+            seen = {}
+    return median(steps) if steps else 0
+
+
+def _baseline(boxes: Boxes) -> float:
+    return next(iter(boxes.values())).lines[0].baseline
+
+
+def _wraps(row: Boxes, boxes: Boxes, columns: Sequence[Span]) -> bool:
+    """Whether the words alone show that a line carries on the row above."""
+    if label := boxes.get(0):
+        above = row.get(0)
+        if not (above and (_is_unfinished(above) or _RUNS_ON.match(label.lines[0].text))):
+            return False
+        if len(row) == 1 < len(boxes):  # A group's heading is shorter than a label that wraps.
+            first_word = width(label.lines[0].words[0])
+            return above.lines[-1].right + first_word > columns[0].right - label.lines[0].size
+        if _is_unfinished(above) or len(boxes) == 1:
+            return True
+        return 2 * len(boxes) <= len(row) or label.lines[0].text[0] in "(["
+    return all(
+        column in row and (_is_unfinished(row[column]) or not is_value(box.lines[0].text))
+        for column, box in boxes.items()
+    )
+
+
+def _span_centred_cells(rows: list[Boxes], column: int) -> list[Boxes]:
+    """Move cells that are set halfway down their rows to the first of them, with a span.
+
+    This is done only when it accounts for every row exactly.
+    """
+    boxes = [row[column] for row in rows if column in row]
+    full = [row for row in rows if 2 * len(row) > max(map(len, rows))]
+    if not 0 < len(boxes) < len(full):
+        return rows
+    middles = [median(box.y for box in row.values()) for row in full]
+    starts = [0]
+    for box in boxes:
+        if starts[-1] == len(full):
+            return rows
+        mirrored = 2 * box.y - middles[starts[-1]]
+        end = min(range(starts[-1], len(full)), key=lambda index: abs(middles[index] - mirrored))
+        if abs(middles[end] - mirrored) > 0.7 * box.lines[0].size:
+            return rows
+        starts.append(end + 1)
+    if starts[-1] != len(full):
+        return rows
+    for row in rows:
+        row.pop(column, None)
+    for box, (start, end) in zip(boxes, pairwise(starts), strict=True):
+        full[start][column] = box
+    rows = [row for row in rows if row]
+    position = {id(row): index for index, row in enumerate(rows)}
+    for box, (start, end) in zip(boxes, pairwise(starts), strict=True):
+        box.row_span = position[id(full[end - 1])] - position[id(full[start])] + 1
+    return rows
