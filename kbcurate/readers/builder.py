@@ -8,13 +8,14 @@ from kbcurate.article import Article, Part, Sentence, Table
 from kbcurate.errors import InputError
 from kbcurate.readers.cleaning import as_doi, as_pmcid, as_pmid, clean
 from kbcurate.readers.headings import is_references, part_named, suggests_methods
-from kbcurate.readers.limits import MAX_TABLE_POSITIONS
+from kbcurate.readers.limits import MAX_CAPTION_CHARACTERS, MAX_TABLE_POSITIONS
 from kbcurate.readers.sentences import split_sentences
 from kbcurate.readers.structured import split_abstract
 
 _BODY = (Part.INTRODUCTION, Part.METHODS, Part.RESULTS, Part.DISCUSSION)
 _RUNS_ON = (Part.METHODS, Part.RESULTS, Part.DISCUSSION)
 _MAX_HEADING_LENGTH = 300
+_MAX_PATH_LENGTH = 1000  # Every sentence is stored with its path.
 _MIN_BODY_SENTENCES = 25
 _KEY_POINTS = re.compile(r"key |highlights|significance|what (?:is|this)", re.IGNORECASE)
 _HAS_WORD = re.compile(r"\w")
@@ -48,7 +49,8 @@ class ArticleBuilder:
         self._last_part = Part.OTHER
         self._paragraphs: list[_Paragraph] = []
         self._tables: list[Table] = []
-        self._table_positions = 0
+        self._table_positions = self._caption_characters = 0
+        self._tables_above_abstract: int | None = None
 
     @property
     def part(self) -> Part:
@@ -67,7 +69,7 @@ class ArticleBuilder:
         self.close(level)
         parent = self._section
         part = part or self._part_under(parent, text)
-        path = " > ".join(filter(None, (parent.path, text)))
+        path = " > ".join(filter(None, (parent.path, text)))[-_MAX_PATH_LENGTH:]
         self._open.append(_Section(level, path, part, parent.references or is_references(text)))
         self._last_part = part
 
@@ -79,7 +81,9 @@ class ArticleBuilder:
     def paragraph(self, text: str, page: int | None = None) -> None:
         section = self._section
         if section.part is Part.ABSTRACT:
-            for label, passage in split_abstract(clean(text)):
+            if self._tables_above_abstract is None:
+                self._tables_above_abstract = len(self._tables)
+            for label, passage in split_abstract(clean(text).lstrip(": ")):
                 path = f"{section.path} > {label}" if label else section.path
                 self._add(passage, path, Part.ABSTRACT, page)
         elif not section.references:
@@ -100,19 +104,23 @@ class ArticleBuilder:
 
     def table(self, table: Table) -> None:
         """Add a table whose cells are clean already, as those from `grids.lay_out` are."""
-        if not table.cells:
-            self.caption(table.caption, table.page)
-            return
-        height = max(cell.row + cell.row_span for cell in table.cells)
-        width = max(cell.column + cell.column_span for cell in table.cells)
+        height = max((cell.row + cell.row_span for cell in table.cells), default=0)
+        width = max((cell.column + cell.column_span for cell in table.cells), default=0)
         self._table_positions += height * width
-        if self._table_positions > MAX_TABLE_POSITIONS:
+        self._caption_characters += len(table.caption) + len(table.footnotes)
+        if (
+            self._table_positions > MAX_TABLE_POSITIONS
+            or self._caption_characters > MAX_CAPTION_CHARACTERS
+        ):
             raise InputError(
-                f"Its tables are over the limit of {MAX_TABLE_POSITIONS:,} cells. "
-                "Remove the largest."
+                f"Its tables are over the limit of {MAX_TABLE_POSITIONS:,} cells or "
+                f"{MAX_CAPTION_CHARACTERS:,} characters of captions. Remove the largest."
             )
         caption, footnotes = clean(table.caption), clean(table.footnotes)
-        self._tables.append(replace(table, caption=caption, footnotes=footnotes))
+        if table.cells:
+            self._tables.append(replace(table, caption=caption, footnotes=footnotes))
+        else:
+            self.caption(caption, table.page)
 
     def drop_front_matter(self) -> None:
         """Forget the authors, addresses and menus that a page shows above its abstract."""
@@ -122,6 +130,8 @@ class ArticleBuilder:
         if not set(parts[:start]) & set(_BODY) and sum(sizes[:start]) < sum(sizes[start:]):
             above = self._paragraphs[:start]
             self._paragraphs[:start] = [p for p in above if _KEY_POINTS.search(p.section)]
+            count = self._tables_above_abstract or 0
+            self._tables[:count] = [table for table in self._tables[:count] if table.caption]
 
     def build(
         self,

@@ -1,20 +1,17 @@
 """Bytes to text, for files that do not state their encoding."""
 
 import io
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
-from charset_normalizer import from_bytes
+if TYPE_CHECKING:
+    from bs4.dammit import UnicodeDammit
 
-from kbcurate.errors import InputError
-
-# Left to choose among all code pages, the library takes a short French name for Baltic text.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _BLOCK_BYTES = 1 << 16
 
 
 def decode(data: bytes) -> str:
     """The text of a file saved as UTF-8, UTF-16 or Windows-1252, without its byte-order mark."""
-    return data.decode(_encoding(data), "replace").removeprefix("\ufeff")
+    return (_decoded(data).unicode_markup or "") if data else ""
 
 
 def whole_characters(block: bytes) -> bytes:
@@ -26,16 +23,17 @@ def whole_characters(block: bytes) -> bytes:
 
 
 def open_text(stream: BinaryIO) -> io.TextIOWrapper:
-    """`decode` for a file that is too long to hold in memory."""
+    """`decode` for a file too long to hold in memory. A byte-order mark stays in the text."""
     while (block := stream.read(_BLOCK_BYTES)) and block.isascii():
         pass
-    encoding = _encoding(whole_characters(block + stream.read(_BLOCK_BYTES) + b"  "))
+    following = whole_characters(stream.read(_BLOCK_BYTES))
     stream.seek(0)
+    encoding = _decoded(block + following).original_encoding if block else "ascii"
     return io.TextIOWrapper(stream, encoding, "replace")
 
 
-def _encoding(data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    if (best := match.best()) is None:
-        raise InputError("It is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return best.encoding
+def _decoded(data: bytes) -> "UnicodeDammit":
+    from bs4.dammit import UnicodeDammit  # Slow to import, and XML and PDF do without it.
+
+    # Tried in order. Detectors that guess by statistics misread short files.
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])

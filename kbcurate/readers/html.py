@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from lxml import etree
 
@@ -70,7 +70,7 @@ def _metadata(root: Element) -> dict[str, str]:
 
 def _container(root: Element) -> Element:
     for path in _CONTAINERS:
-        if found := path(root):
+        if found := cast(list[Element], path(root)):
             return max(found, key=lambda element: len(text_of(element)))
     return root
 

@@ -18,6 +18,11 @@ _FIELD = re.compile(
 )
 _MAX_METADATA_LINES = 40
 _LONG_LINE = 200  # Longer than any wrapped line, so a paragraph of its own.
+_SHORT_LINE = 160
+_MAX_HEADING_WORDS = 6
+_NUMBERED_HEADING = re.compile(r"\d(?:\.\d){1,2}\.? [A-Z][a-z]{2}")
+# A list would lose its marker, which may be a number or the dash of a range.
+_NOT_A_LIST = re.compile(r"^( {0,3}\d{1,9}(?=[.)])| {0,3}(?=[-+] \d))(.)")
 _PIPE = re.compile(r"(?<!\\)\|")
 _RULE_ROW = re.compile(r"[|:\- ]*")
 _TAGS = (
@@ -92,14 +97,26 @@ def _table(lines: list[str], separator: str) -> Iterator[str]:
 
 
 def _prose(lines: list[str]) -> Iterator[str]:
+    """Mark what plain text shows only by its line breaks: headings and paragraphs."""
+    wrapped = max(map(len, lines)) <= _LONG_LINE
     ended = True
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         words = line.strip("*_ \t")
-        underlined = following.startswith(("==", "--"))
-        plain_heading = words[:1].isalnum() and not words[0].islower() and is_standard(words)
-        alone = ended or words[-1:] != "."
-        if plain_heading and alone and not underlined:
+        stands_alone = ended and not following[:1].islower() and len(words) < _SHORT_LINE
+        if following.startswith(("==", "--")):
+            yield line
+        elif _is_heading(words, stands_alone):
             yield f"\n## {words}\n"
+            words = ""
         else:
-            yield line + "\n" if len(line) > _LONG_LINE and line.rstrip()[-1:] == "." else line
+            closes = words.endswith(".") or (stands_alone and following[:1].isupper())
+            yield _NOT_A_LIST.sub(r"\1\\\2", line) + ("\n" if closes and not wrapped else "")
         ended = not words or words[-1] in ".?!"
+
+
+def _is_heading(words: str, stands_alone: bool) -> bool:
+    if not words[:1].isalnum() or words[0].islower() or words.count(" ") >= _MAX_HEADING_WORDS:
+        return False
+    if words.endswith("."):
+        return stands_alone and words.count(" ") < 3 and is_standard(words)
+    return is_standard(words) or (stands_alone and _NUMBERED_HEADING.match(words) is not None)

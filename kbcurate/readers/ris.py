@@ -22,7 +22,14 @@ _STATED_PMID = re.compile(
 )
 _STATED_PMCID = re.compile(r"\bPMC\d{1,9}\b")
 # Embase comes first: its records may name MEDLINE too, and their AN is Embase's own number.
-_PMID_TAGS = {"embase": "C5", "scopus": "C2", "pubmed": "AN", "medline": "AN", "nlm": "AN"}
+_PMID_TAGS = {
+    "embase": ("C5",),
+    "scopus": ("C2",),
+    "ovid medline": ("ID", "AN"),
+    "pubmed": ("AN",),
+    "medline": ("AN",),
+    "nlm": ("AN",),
+}
 _MARKUP = re.compile(r"<(/?(?:[ibpu]|em|strong|su[bp]|inf|br|h\d)) ?/?>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,8};")
 _MARKUP_TEXT = {"sup": "^", "br": " ", "p": " ", "/p": " ", "h4": " ", "/h4": ": "}
@@ -63,8 +70,8 @@ def _without_markup(text: str) -> str:
 def _pmid(record: Record) -> str | None:
     """A bare number is a PMID only in the field where the record's database keeps it."""
     source = " ".join(record.all("DB", "DP")).lower()
-    tag = next((tag for database, tag in _PMID_TAGS.items() if database in source), "PM")
-    if pmid := next(filter(None, map(as_pmid, record.all("PM", tag))), None):
+    tags = next((tags for database, tags in _PMID_TAGS.items() if database in source), ())
+    if pmid := next(filter(None, map(as_pmid, record.all("PM", *tags))), None):
         return pmid
     stated = _STATED_PMID.search(" ".join(record.all("AN", "UR", "L2", "C2", "M2")))
     return stated[1] if stated else None

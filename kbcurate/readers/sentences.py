@@ -7,6 +7,8 @@ from sentencex import segment
 
 _MAX_PIECE = 20_000  # The splitter slows down on longer text.
 _LOOK_AROUND = 120
+# The splitter also cuts before what looks like a list's item, as in "(F = 4)".
+_END = re.compile(r"[.?!…。][\"”’'()\[\]\d,;–−\- ]*$")
 _ABBREVIATION = re.compile(
     r"(?<![\w/-])(?:vs|v|cf|e\.g|i\.e|viz|approx|ca|[Ff]igs?|[Rr]efs?|[Ee]qs?|[Ss]uppl?|Tab"
     r"|Drs?|Prof|St|Mrs?|[pc])\.$"
@@ -19,10 +21,11 @@ _LABEL = re.compile(r"(?:(?:Table|Figure|Fig\.?) ?)?[A-Z]?\d{1,2}\.|[A-Z]\.", re
 _OPENERS = (
     "A|After|All|Among|An|As|At|For|However|If|In|It|Of|On|Our|Patients|The|There|These|This|To|We"
 )
-# Ends that the splitter takes for abbreviations, or misses behind a citation's lost superscript.
+# Ends that the splitter misses: after an acronym, between < and >, or before a citation's number.
 _MISSED_END = re.compile(
     rf"\.(?: (?=(?:{_OPENERS}),? )"
-    r"|(?:(?<=[\d%)]\.)|(?<=[A-Z]{2}\.)|(?<=(?:titis|tamin|group) [A-E]\.)) (?=[A-Z])"
+    r"|(?:(?<=[\d%)]\.)|(?<=[A-Z]{2}\.)|(?<=[a-z]{7}\.)) (?=[A-Z])"
+    r"|(?<=(?:titis|tamin|group) [A-E]\.) (?=[A-Z])"
     r"|(?:(?<=[a-z]{4}\.)|(?<=[)%]\.))\d{1,3}(?:[,–-] ?\d{1,3}){0,20} (?=[A-Z]))"
 )
 
@@ -68,6 +71,8 @@ def _continues(pieces: list[str], piece: str) -> bool:
     """Whether the cut between a sentence's pieces so far and the next one is wrong."""
     before, after = pieces[-1].rstrip(), piece.lstrip()
     if not after or after[0] in ",;:)]%=" or _LOWER_CASE_WORD.match(after):
+        return True
+    if not _END.search(before[-_LOOK_AROUND:]):
         return True
     if before == pieces[-1] and after == piece and not _PLAIN_WORD.match(after):
         return True

@@ -13,9 +13,8 @@ _QUALIFIERS = "main|study|principal|primary|key|simple|trial|research|experiment
 _TERM = rf"(?:(?:{_QUALIFIERS}) )?(?:{_TOPICS})"
 _NAME = rf"(?=[A-Z])(?i:{_TERM}(?:(?:,? and | & |, |/| ){_TERM}){{0,3}})"
 # A label ends in a colon, is in capitals, or has lost its markup and touches the next capital.
-_LABEL = re.compile(
-    rf"(?:^|(?<=[.?!)\]]) ?)(?:Abstract(?=[A-Z])|({_NAME})(?: ?: ?|(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{{3}}) (?=[A-Z\d])))"
-)
+_LABEL_END = r"(?: ?: ?|(?<=[A-Z]{3}) (?=[A-Z\d])|(?<=[a-z])(?=[A-Z]))"
+_LABEL = re.compile(rf"(?:^|(?<=[.?!)\]]) ?)(?:Abstract(?=[A-Z])|({_NAME}){_LABEL_END})")
 _LAST_LABEL = re.compile(r"Conclusion|CONCLUSION|Result|RESULT|Finding|FINDING")
 
 

@@ -72,6 +72,8 @@ def _figure(builder: ArticleBuilder, figure: Element) -> None:
     caption = description if description.startswith(head) else f"{head} {description}"
     notes = " ".join(map(text_of, figure.iterfind("note")))
     rows = [_cells(row) for row in figure.iterfind("table/row")]
+    if not rows:  # A figure, or a table from an early GROBID, which did not find cells.
+        notes = f"{text_of(figure.find('table'))} {notes}"
     tables = list(_split(rows, caption))
     for number, (title, part) in enumerate(tables, start=1):
         end = len(part)

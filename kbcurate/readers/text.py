@@ -13,14 +13,16 @@ from kbcurate.readers.decoding import decode
 from kbcurate.readers.grids import widen_headers
 from kbcurate.readers.headings import is_standard, part_named
 from kbcurate.readers.markdown import split_metadata, to_html
-from kbcurate.readers.markup import Element, text_of
+from kbcurate.readers.markup import Element, set_text, text_of
 from kbcurate.readers.pages import read_page
 from kbcurate.readers.reader import Head, Reader, read_whole
 from kbcurate.readers.refusals import is_binary, is_delimited
 from kbcurate.readers.tidying import HEADINGS, parse_html, tidy
 
 _SUFFIXES = (".md", ".markdown", ".txt", ".text")
-_BANNER = re.compile(r"(?:main|full)[ -]?text|(?:original |research )?(?:article|paper)", re.I)
+_BANNER = re.compile(
+    r"front|(?:main|full)[ -]?text|(?:original |research )?(?:article|paper)", re.I
+)
 _MAX_TITLE_LENGTH = 300
 _MIN_REPEAT_LENGTH = 80
 _ORDER = (Part.INTRODUCTION, Part.METHODS, Part.RESULTS, Part.DISCUSSION)
@@ -47,19 +49,17 @@ def _read(stream: BinaryIO) -> Iterator[Article]:
 
 
 def _take_title(body: Element) -> str:
-    """The first heading or short line, unless it opens a section."""
+    """Remove and return the first heading or short line, unless it opens a section."""
     for block in list(body):
         text = clean(text_of(block))
-        if text and not _BANNER.fullmatch(text):
+        if _BANNER.fullmatch(text):
+            body.remove(block)
+        elif text:
             short = block.tag == "p" and len(text) <= _MAX_TITLE_LENGTH and text[-1] != "."
             if is_standard(text) or not (short or block.tag in HEADINGS):
-                return ""
-            block.clear(keep_tail=True)
-            block.tag = "p"
+                break
+            body.remove(block)
             return text
-        if block.tag in HEADINGS:
-            block.tag = "p"
-        block.clear(keep_tail=True)
     return ""
 
 
@@ -71,7 +71,7 @@ def _drop_repeats(body: Element) -> None:
             later.clear()
         elif block.tag == "p" and len(text := clean(text_of(block))) >= _MIN_REPEAT_LENGTH:
             if text in later:
-                block.clear(keep_tail=True)
+                set_text(block, "")
             later.add(text)
 
 

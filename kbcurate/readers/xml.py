@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from html.entities import html5
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from lxml import etree
 
@@ -20,8 +20,8 @@ _DECLARATION = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(<\?xml[^>]*>)?+(?=\s*<[^\0])"
 class _BlankResolver(etree.Resolver):
     """libxml2 asks for the DTD despite `load_dtd=False` when `collect_ids` is off."""
 
-    def resolve(self, system_url: str, public_id: str, context: object) -> object:
-        return self.resolve_string(" ", context)
+    def resolve(self, system_url: str, public_id: str, context: object = None) -> object:
+        return self.resolve_string(" ", context, base_url=None)
 
 
 def read_records(
@@ -58,7 +58,7 @@ def _records(stream: BinaryIO, tags: tuple[str, ...]) -> Iterator[Element]:
         while block:
             parser.feed(block)
             pending += len(block)
-            for _, record in parser.read_events():
+            for record in _finished(parser):
                 pending = 0
                 yield record
             if pending > MAX_TEXT_BYTES:
@@ -66,10 +66,15 @@ def _records(stream: BinaryIO, tags: tuple[str, ...]) -> Iterator[Element]:
             block = stream.read(_BLOCK_BYTES)
         parser.close()
     except etree.XMLSyntaxError as error:
-        yield from (record for _, record in parser.read_events())
+        # The parser also closes the record that it failed in, which is the one with no sequel.
+        yield from (r for r in _finished(parser) if r.tail or r.getnext() is not None)
         if "depth" in error.msg:
             raise too_deep() from error
         raise InputError(f"The XML is damaged: {error.msg}. Download it again.") from error
+
+
+def _finished(parser: etree.XMLPullParser) -> Iterator[Element]:
+    return (cast(Element, record) for _, record in parser.read_events())
 
 
 def _with_doctype(block: bytes) -> bytes:
@@ -85,7 +90,8 @@ def _expand_characters(record: Element) -> None:
     """Characters such as &ndash; are declared in the DTD, which is not loaded."""
     entities = list(record.iter(etree.Entity))
     for entity in entities:
-        entity.tail = html5.get(f"{entity.name};", entity.text) + (entity.tail or "")
+        reference = entity.text or ""
+        entity.tail = html5.get(reference.removeprefix("&"), reference) + (entity.tail or "")
     if entities:
         etree.strip_elements(record, etree.Entity, with_tail=False)
 
