@@ -9,7 +9,16 @@ from typing import Annotated
 import typer
 
 from kbcurate import KbcurateError, __version__
-from kbcurate.cli import curation, evaluation, learning, papers, sheets, suggesting, vocabularies
+from kbcurate.cli import (
+    curation,
+    demo,
+    evaluation,
+    learning,
+    papers,
+    sheets,
+    suggesting,
+    vocabularies,
+)
 from kbcurate.cli.common import Db
 from kbcurate.progress import show_progress
 
@@ -20,7 +29,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (papers, learning, suggesting, curation, sheets, evaluation, vocabularies):
+for module in (demo, papers, learning, suggesting, curation, sheets, evaluation, vocabularies):
     app.add_typer(module.commands)
 
 

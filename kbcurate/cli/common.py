@@ -1,6 +1,7 @@
 """Options and output that commands share."""
 
 import json
+import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +10,8 @@ import typer
 
 if TYPE_CHECKING:
     from kbcurate.api import KnowledgeBase
+
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 Db = Annotated[
     str | None,
@@ -33,8 +36,13 @@ Cluster = Annotated[
 ]
 
 
+def printable(text: str) -> str:
+    """Text of the same length in which nothing can steer the terminal."""
+    return CONTROL_CHARACTERS.sub(" ", text)
+
+
 def note(message: str) -> None:
-    print(message, file=sys.stderr)
+    print(*map(printable, message.splitlines()), sep="\n", file=sys.stderr)
 
 
 def count(number: int, singular: str, plural: str | None = None) -> str:
@@ -74,5 +82,5 @@ def print_table(headers: Iterable[str], rows: Iterable[Iterable[object]]) -> Non
         pad_edge=False,
     )
     for row in rows:
-        table.add_row(*(Text("" if cell is None else str(cell)) for cell in row))
+        table.add_row(*(Text("" if cell is None else printable(str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 200).print(table)

@@ -36,8 +36,8 @@ class Coverage:
 
 
 def coverage(transaction: Transaction) -> list[Coverage]:
-    counts = transaction.rows("SELECT task, count(*) FROM kb_distant_label GROUP BY task")
-    labels = {task: count for task, count in counts}
+    counts = transaction.rows("SELECT task, count(*) AS labels FROM kb_distant_label GROUP BY task")
+    labels = {row.task: row.labels for row in counts}
     tasks: dict[str, Coverage] = {}
     for task, entry_id, outcome in transaction.stream(ROWS, not_reported=NOT_REPORTED):
         if task not in tasks:
