@@ -1,0 +1,1 @@
+"""Comparing methods by cross-validation on a knowledge base's own papers."""
