@@ -43,19 +43,22 @@ def lay_out(
     free_from: list[int] = []  # For each column, the first row that no cell above covers.
     for number, row in enumerate(rows):
         column = 0
-        for raw in row:
-            column = max(column, raw.column or 0)
+        for text, height, width, indented, stated_column in row:
+            if stated_column:
+                column = max(column, stated_column)
             while column < len(free_from) and free_from[column] > number:
                 column += 1
-            width = _free_width(free_from, number, column, raw.column_span)
-            height = min(raw.row_span, len(rows) - number)
+            if width > 1:
+                width = _free_width(free_from, number, column, width)
             if column + width > len(free_from):
                 check_size(len(rows), column + width)
                 free_from += [0] * (column + width - len(free_from))
-            free_from[column : column + width] = [number + height] * width
-            if text := clean(raw.text):
-                indented = raw.indented or _INDENT.match(raw.text) is not None
-                cells.append(Cell(number, column, text, height, width, indented))
+            if height > 1:
+                height = min(height, len(rows) - number)
+                free_from[column : column + width] = [number + height] * width
+            if text and (content := clean(text)):
+                indented = indented or (content != text and _INDENT.match(text) is not None)
+                cells.append(Cell(number, column, content, height, width, indented))
             column += width
     cells, header_rows = _without_empty_rows(cells, header_rows)
     return Table(tuple(cells), header_rows or _count_header_rows(cells), caption, footnotes, page)

@@ -38,7 +38,7 @@ _LITERAL = re.compile(
 
 def split_metadata(text: str) -> tuple[dict[str, str], list[str]]:
     """The `PMID: ...` and like fields above the first section, and the other lines."""
-    lines = _LINE_END.split(text.replace("\0", "").strip())
+    lines = [line.rstrip(" ") for line in _LINE_END.split(text.replace("\0", "").strip())]
     fields: dict[str, str] = {}
     for number, line in enumerate(lines[:_MAX_METADATA_LINES]):
         if is_standard(line.strip("#* ")) or len(line) > 2 * _LONG_LINE:
@@ -59,7 +59,7 @@ def to_html(lines: list[str]) -> str:
         if separator and len(group) > 1:
             blocks += ["", *_table(group, separator), ""]
         else:
-            blocks += _prose(group)
+            blocks += _prose([line.replace("\xa0", " ") for line in group])
     html: str = _parser().render("\n".join(blocks))
     return html.replace("\\<", "&lt;").replace("\\*", "*")  # Raw HTML keeps its backslashes.
 

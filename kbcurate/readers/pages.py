@@ -17,7 +17,7 @@ _BLOCKS = {
 _FLOATS = {"table", "figure"}
 _SECTION_CLASS = re.compile(r"\b(?:sec|section|abstract)\b", re.IGNORECASE)
 _TABLE_LABEL = re.compile(r"^(Table \w{1,4}) (?=[A-Z])")
-_TABLE_WAS_HERE = "\ue000"  # For private use, so no paper prints it.
+_TABLE_WAS_HERE = "\ufdd0"  # Unicode reserves it for a program's own use.
 
 
 def read_page(builder: ArticleBuilder, content: Element) -> None:
@@ -55,19 +55,20 @@ class _Page:
 
     def _float(self, wrap: Element) -> None:
         """What is printed above a table is its caption, and what is below are its footnotes."""
-        found = outermost(wrap, "table")
-        if wrap.tag == "table" or not found:
-            above = below = ""
+        if wrap.tag == "table":
+            tables, texts = [wrap], ["", ""]
         else:
-            found = [_lift(table) for table in found]
-            above, *_, below = text_of(wrap).split(_TABLE_WAS_HERE)
+            tables = [_lift(table) for table in outermost(wrap, "table")]
+            texts = text_of(wrap).split(_TABLE_WAS_HERE)
+        if not tables:
+            self._builder.caption(texts[0])
+            return
+        above, *between, below = texts
         if not clean(above) and (legend := wrap.find("figcaption")) is not None:
             above, below = text_of(legend), below.replace(text_of(legend), "")
-        for table in found:
-            caption = clean(f"{above} {text_of(table.find('caption'))}")
+        for table, subtitle in zip(tables, ["", *between], strict=False):
+            caption = clean(f"{above} {subtitle} {text_of(table.find('caption'))}")
             self._builder.table(read_table(table, _TABLE_LABEL.sub(r"\1. ", caption), below))
-        if not found:
-            self._builder.caption(text_of(wrap))
 
 
 def _lift(table: Element) -> Element:

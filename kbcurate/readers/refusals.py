@@ -29,7 +29,7 @@ def why_unreadable(head: Head) -> str:
     if head.data.startswith(_ARCHIVES) or head.suffix in (".tar", ".tgz"):
         return "It is an archive. Unpack it, and use the files inside."
     if head.root:
-        return f"It is XML of type <{head.root}>, which holds no article. Use {_FORMATS}."
+        return f"It is XML of type <{head.root}>, which kbcurate does not read. Use {_FORMATS}."
     return f"It is in no format that kbcurate reads. Use {_FORMATS}."
 
 

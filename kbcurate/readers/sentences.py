@@ -9,6 +9,8 @@ _MAX_PIECE = 20_000  # The splitter slows down on longer text.
 _LOOK_AROUND = 120
 # The splitter also cuts before what looks like a list's item, as in "(F = 4)".
 _END = re.compile(r"[.?!…。][\"”’'()\[\]\d,;–−\- ]*$")
+# Most ends, and no abbreviation below, so the other checks can be skipped.
+_PLAIN_END = re.compile(r"(?:[a-z]{3}[a-km-wyz]|...[)\]%])\. ")
 _ABBREVIATION = re.compile(
     r"(?<![\w/-])(?:vs|v|cf|e\.g|i\.e|viz|approx|ca|[Ff]igs?|[Rr]efs?|[Ee]qs?|[Ss]uppl?|Tab"
     r"|Drs?|Prof|St|Mrs?|[pc])\.$"
@@ -69,6 +71,8 @@ def _in_brackets(text: str, position: int) -> bool:
 
 def _continues(pieces: list[str], piece: str) -> bool:
     """Whether the cut between a sentence's pieces so far and the next one is wrong."""
+    if piece[:1].isupper() and _PLAIN_END.fullmatch(pieces[-1][-6:]):
+        return False
     before, after = pieces[-1].rstrip(), piece.lstrip()
     if not after or after[0] in ",;:)]%=" or _LOWER_CASE_WORD.match(after):
         return True

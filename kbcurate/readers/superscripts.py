@@ -22,12 +22,13 @@ def mark_superscripts(
         text = " ".join(text_of(marker).split())
         if marker.tag == link and not _NUMBERS.fullmatch(text):
             continue
-        if marker.tag == link and marker.find("sup") is None:
-            opened = _before(marker).rstrip().endswith(("(", "["))
-            if opened or _follows(marker, last_bracketed):
-                last_bracketed = marker
-                continue
         cites = any(map(is_citation, marker.iter(link))) or _ends_clause(marker, text)
+        opened = cites and _before(marker).rstrip().endswith(("(", "["))
+        if opened or (cites and _follows(marker, last_bracketed)):
+            touches = marker.getprevious() is not None and not _before(marker)
+            set_text(marker, f",{text}" if touches else text)
+            last_bracketed = marker
+            continue
         listed = (cites and text[:1].isdigit()) or _BETWEEN_CITATIONS.fullmatch(text)
         if last_citation is not None and listed and _follows(marker, last_citation):
             _extend(last_citation, marker, text)

@@ -13,6 +13,10 @@ from kbcurate.readers.limits import MAX_TEXT_BYTES
 from kbcurate.readers.reader import too_large
 
 
+_TAG_WIDTH = 12
+_AS_TYPED = str.maketrans("\xa0–—", " --")  # Undoes what a word processor does to a tag.
+
+
 @dataclass
 class Record:
     line: int
@@ -54,7 +58,7 @@ def _records(stream: BinaryIO, tagged: re.Pattern[str], starts: Starts) -> Itera
         if (size := size + len(line)) > MAX_TEXT_BYTES:
             raise InputError(f"The record at line {number:,}: {too_large()}")
         # Exports that were joined into one file each keep their byte-order mark.
-        match = tagged.match(line := line.lstrip("\ufeff"))
+        match = tagged.match((line := line.lstrip("\ufeff"))[:_TAG_WIDTH].translate(_AS_TYPED))
         if match is None:
             value.append(line.strip())
             continue

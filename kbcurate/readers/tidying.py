@@ -12,6 +12,12 @@ from kbcurate.readers.superscripts import mark_superscripts
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 
+# The parser lets control characters in, but lxml then refuses to store text that has them.
+_NOT_XML = re.compile(
+    rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]"
+    rb"|&#0{0,9}(?:[12]?\d|3[01]|6553[45])(?!\d|[xX]);?"
+    rb"|&#[xX]0{0,9}(?i:1?[\da-f]|fff[ef])(?![\da-fA-F]);?"
+)
 _UNREAD = "unread"
 _UNREAD_TAGS = (
     *(_UNREAD, "head", "script", "style", "noscript", "template", "nav", "button", "select"),
@@ -38,7 +44,7 @@ _FOOTNOTE = re.compile(
 
 def parse_html(text: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    root = etree.fromstring(b"<html>" + text.encode(), parser)
+    root = etree.fromstring(b"<html>" + _NOT_XML.sub(b" ", text.encode(errors="ignore")), parser)
     if any("depth" in error.message for error in parser.error_log):
         raise too_deep()
     check_nesting(root)
@@ -52,7 +58,8 @@ def tidy(content: Element) -> None:
         if not _FURNITURE_CLASSES.isdisjoint(classes):
             element.tag = _UNREAD
         elif element.tag in ("div", "section") and not _FLOAT_CLASSES.isdisjoint(classes):
-            element.tag = "figure"
+            # Some sites lay out the whole page with a class named "table".
+            element.tag = "figure" if len(element.findall(".//h2")) < 2 else "div"
     for link in content.iter("a"):
         _mark_if_furniture(link)
     etree.strip_elements(content, *_UNREAD_TAGS, with_tail=False)

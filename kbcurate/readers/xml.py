@@ -9,6 +9,7 @@ from lxml import etree
 
 from kbcurate.article import Article
 from kbcurate.errors import InputError
+from kbcurate.readers.cleaning import clean
 from kbcurate.readers.limits import MAX_TEXT_BYTES
 from kbcurate.readers.markup import Element, check_nesting, too_deep
 from kbcurate.readers.reader import too_large
@@ -70,7 +71,7 @@ def _records(stream: BinaryIO, tags: tuple[str, ...]) -> Iterator[Element]:
         yield from (r for r in _finished(parser) if r.tail or r.getnext() is not None)
         if "depth" in error.msg:
             raise too_deep() from error
-        raise InputError(f"The XML is damaged: {error.msg}. Download it again.") from error
+        raise InputError(f"The XML is damaged: {clean(error.msg)}. Download it again.") from error
 
 
 def _finished(parser: etree.XMLPullParser) -> Iterator[Element]:

@@ -160,6 +160,7 @@ def test_a_stream_is_decoded_wherever_its_accents_fall(text, encoding):
 _DEBRIS = [
     *(b"\0", b"\xff", b"\r", b"\n\n", b"|", b"\t", b"#", b"*", b'"', b"[", b"{}", b"null"),
     *(b"<table>", b"</table>", b"<tr>", b"<td colspan='0'>", b"<sup/>", b"<sup>2</sup>", b"<h1>"),
+    *(b"\x1b", b"&#27;", b"&#x0c", b"&#xFFFF;", b"\xef\xbf\xbe", b"&#1a"),
     *(b"&#xD800;", b"\\ud800", b"\\u0000", b"&nbsp;", b"\nER  -\n", b"99999", b"\nAbstract\n"),
 ]
 

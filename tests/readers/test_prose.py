@@ -50,6 +50,7 @@ def cite(text):
         (f"Was 1.5{cite('<sup>2</sup>')}<sup>–</sup>{cite('<sup>4</sup>')}", "Was 1.5 [2–4]"),
         (f"In BRCA1{cite(2)}{cite(3)} only", "In BRCA1 [2,3] only"),
         (f"As before [{cite(2)}, {cite(3)}]", "As before [2, 3]"),
+        (f"As before [<sup>{cite(2)}</sup>{cite(3)}]", "As before [2,3]"),
         (f"As before (Quill, {cite(2004)})", "As before (Quill, 2004)"),
         ("As before,<sup>2</sup> in kg/m<sup>2</sup>", "As before, [2] in kg/m^2"),
         ("The 5<sup>th</sup> scan used <sup>18</sup>F", "The 5th scan used ^18F"),

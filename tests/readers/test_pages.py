@@ -1,0 +1,33 @@
+from tests.support.reading import read, texts
+
+TABLE = "<table><tr><th>Gene</th><th>OR</th></tr><tr><td>ATM</td><td>2.1</td></tr></table>"
+SECTIONS = "<h2>Methods</h2><p>We asked.</p><h2>Results</h2><p>Most were well.</p>"
+
+
+def test_a_page_laid_out_as_a_table_is_read_as_text():
+    for page in (f"<table><tr><td>{SECTIONS}{TABLE}", f'<div class="table">{SECTIONS}{TABLE}'):
+        article = read(f"<html>{page}")
+        assert texts(article) == ["We asked.", "Most were well."]
+        assert [table.rows[1] for table in article.tables] == [["ATM", "2.1"]]
+
+
+def test_menus_are_left_out():
+    menu = '<ul><li><a href="/">Home</a></li></ul><p><a href="/pdf">Download</a></p>'
+    assert texts(read(f"<html>{menu}{SECTIONS}")) == ["We asked.", "Most were well."]
+
+
+def test_a_caption_below_its_table():
+    (table,) = read(f"<html><figure>{TABLE}<figcaption>Risks</figcaption></figure>").tables
+    assert (table.caption, table.footnotes) == ("Risks", "")
+
+
+def test_the_parts_of_a_table_share_its_caption_and_footnotes():
+    tables = read(f"<html><figure>Risks.{TABLE}Men{TABLE}Adjusted.</figure>").tables
+    assert [(table.caption, table.footnotes) for table in tables] == [
+        ("Risks.", "Adjusted."),
+        ("Risks. Men", "Adjusted."),
+    ]
+
+
+def test_control_characters_do_no_harm():
+    assert texts(read("<html><p>Was\x1b 2&#12;<sup>a</sup> &#8805;1.</p>")) == ["Was 2 ^a ≥1."]
