@@ -30,6 +30,17 @@ def accept_imported(transaction: Transaction, entry_ids: Iterable[int], source: 
     _record(transaction, entry_ids, "accept", IMPORT, source)
 
 
+def withdraw_imported(transaction: Transaction, entry_ids: Iterable[int], source: str) -> None:
+    """Supersede imported entries that their sheet no longer holds and no person has decided on."""
+    _record(transaction, entry_ids, "withdraw", IMPORT, source)
+
+
+def name_key(transaction: Transaction, name: str) -> str:
+    """What the triggers store as `curator_key`, by which two spellings count as one curator."""
+    letters, folded = transaction.rows("SELECT letters, folded FROM kb_name_folding")[0]
+    return name.translate(str.maketrans(letters[: len(folded)], folded, letters[len(folded) :]))
+
+
 def _record(
     transaction: Transaction, entry_ids: Iterable[int], verdict: str, curator: str, note: str | None
 ) -> None:

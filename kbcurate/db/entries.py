@@ -185,7 +185,7 @@ def supersede(transaction: Transaction, entry_ids: Iterable[int]) -> int:
         lock_entries(transaction, dict.fromkeys(ids))
         retired += transaction.run(
             """
-            UPDATE kb_entry SET status = 'superseded'
+            UPDATE kb_entry SET status = 'superseded', superseded_at = CURRENT_TIMESTAMP
             WHERE id IN :ids AND origin = 'model' AND status = 'pending' AND revision = 1
                 AND NOT EXISTS (SELECT 1 FROM kb_decision d WHERE d.entry_id = kb_entry.id)
             """,
@@ -214,10 +214,16 @@ def proposed_values(transaction: Transaction, entry_ids: Iterable[int]) -> dict[
 
 
 def get_entry(transaction: Transaction, entry_id: int) -> Entry:
-    entries = load_entries(transaction, [entry_id] if 0 < entry_id <= LARGEST_ID else [])
-    if not entries:
-        raise _no_such_entry(entry_id)
-    return entries[0]
+    return get_entries(transaction, [entry_id])[0]
+
+
+def get_entries(transaction: Transaction, entry_ids: Iterable[int]) -> list[Entry]:
+    """Like `load_entries`, for ids that a user gave."""
+    ids = list(entry_ids)
+    entries = load_entries(transaction, [id_ for id_ in ids if 0 < id_ <= LARGEST_ID])
+    if missing := set(ids) - {entry.id for entry in entries}:
+        raise _no_such_entry(min(missing))
+    return entries
 
 
 def load_entries(transaction: Transaction, entry_ids: Iterable[int]) -> list[Entry]:

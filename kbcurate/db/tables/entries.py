@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import CheckConstraint, Index, text
+from sqlalchemy import CheckConstraint, DateTime, Index, text
 from sqlmodel import Field
 
 from kbcurate.db.tables.base import Base, default_in_sql, timestamp
@@ -71,6 +71,7 @@ class Entry(Base, table=True):
     revision: int = default_in_sql("1")
     fingerprint: str  # Of the values first proposed, so a corrected mistake does not come back.
     created_at: datetime = timestamp()
+    superseded_at: datetime | None = Field(sa_type=DateTime(timezone=True))  # By a newer model.
 
 
 class RiskObject(Base, table=True):
@@ -125,6 +126,7 @@ class Accuracy(Base, table=True):
 
 class Evidence(Base, table=True):
     __tablename__ = "kb_evidence"
+    __table_args__ = ({"sqlite_with_rowid": False},)  # Or REPLACE could reach a row by its rowid.
 
     entry_id: int = Field(primary_key=True, foreign_key="kb_entry.id")
     position: int = Field(primary_key=True)

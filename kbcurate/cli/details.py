@@ -1,0 +1,149 @@
+"""One entry in full: its values, and the evidence where it stands in the paper."""
+
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import typer
+
+from kbcurate.article import Article, Table
+from kbcurate.cli.common import printable
+from kbcurate.cli.entries import (
+    marked_lines,
+    print_heading,
+    screen_width,
+    styled_score,
+    styled_status,
+)
+from kbcurate.cli.shown import remember
+from kbcurate.curation.display import highlights, summary
+from kbcurate.findings import Evidence, Values
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+    from kbcurate.curation.history import Details
+
+ROWS_AROUND = 3
+NARROWEST_COLUMN = 13
+FOOTNOTE_LINES = 4
+SOURCES = {
+    "model": "suggested by",
+    "tool": "suggested by",
+    "person": "entered by",
+    "import": "imported from",
+}
+
+
+def print_details(details: "Details", *, with_verdicts: bool = True) -> None:
+    entry = details.entry
+    print_heading(entry)
+    facts = [f"Entry {entry.id}@{entry.revision}", styled_status(entry.status)]
+    if entry.score is not None:
+        facts.append(f"score {styled_score(entry.score)}")
+    facts.append(f"{SOURCES[entry.origin]} {printable(details.source or entry.author)}")
+    if entry.revision > 1:
+        facts.append(f"edited by {printable(entry.editor or 'someone unnamed')}")
+    typer.echo(" · ".join(facts))
+    if with_verdicts and details.verdicts:
+        verdicts = ", ".join(f"{curator} {verdict}s" for curator, verdict in details.verdicts)
+        typer.echo(printable(f"{verdicts} ({details.approvals_needed} needed)"))
+    typer.echo()
+    _print_text(summary(entry.values), bold=True)
+    _print_evidence(entry.values, entry.evidence, details.article)
+    remember([entry])
+
+
+def _print_evidence(values: Values, items: tuple[Evidence, ...], article: Article | None) -> None:
+    for (table, place), group in groupby(items, lambda item: _place(item, article)):
+        typer.echo()
+        if article and table is not None:
+            _print_table(article.tables[table], list(group))
+            continue
+        _print_text(place, dim=True)
+        for item in group:
+            for line in marked_lines(item.text, highlights(values, item), screen_width() - 4):
+                typer.echo(f"  │ {line}")
+
+
+def _place(item: Evidence, article: Article | None) -> tuple[int | None, str]:
+    if article and item.table is not None and item.table < len(article.tables):
+        return item.table, ""
+    if article and item.sentence is not None and item.sentence < len(article.sentences):
+        sentence = article.sentences[item.sentence]
+        page = f", page {sentence.page}" if sentence.page else ""
+        return None, (sentence.section or sentence.part.capitalize()) + page
+    return None, ""
+
+
+def _print_text(
+    text: str, *, most: int | None = None, bold: bool | None = None, dim: bool | None = None
+) -> None:
+    for line in marked_lines(text, (), screen_width() - 4, most):
+        typer.secho(f"  {line}", bold=bold, dim=dim)
+
+
+def _print_table(table: Table, cells: list[Evidence]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.padding import Padding
+    from rich.table import Table as Grid
+    from rich.text import Text
+
+    marked = {(cell.row or 0, cell.column or 0) for cell in cells}
+    columns = _columns_to_show(table, {column for _, column in marked})
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column in columns:
+        header = Text(printable(" › ".join(table.header_path(column))))
+        is_marked = any(column == at for _, at in marked)
+        grid.add_column(header, header_style="bold yellow" if is_marked else "", overflow="fold")
+    previous = table.header_rows - 1
+    for row in _rows_to_show(table, {row for row, _ in marked}):
+        if row > previous + 1:
+            grid.add_row("  ⋮", style="dim")
+        grid.add_row(*(_cell(table, row, column, columns, marked) for column in columns))
+        previous = row
+    if previous + 1 < len(table.rows):
+        grid.add_row("  ⋮", style="dim")
+
+    _print_text(table.caption + (f" (page {table.page})" if table.page else ""), dim=True)
+    Console(width=screen_width()).print(Padding(grid, (0, 0, 0, 2), expand=False))
+    if hidden := len(table.rows[0]) - len(columns):
+        _print_text(f"Columns left out to fit the window: {hidden}.", dim=True)
+    _print_text(table.footnotes, most=FOOTNOTE_LINES, dim=True)
+
+
+def _cell(
+    table: Table, row: int, column: int, columns: list[int], marked: set[tuple[int, int]]
+) -> "Text":
+    """A cell that spans rows is repeated in each, so that every row shown has its label."""
+    from rich.text import Text
+
+    cell = table.grid[row][column]
+    if cell is None or any(cell.column <= other < column for other in columns):
+        text = ""
+    else:
+        text = "  " * cell.indented + printable(cell.text)
+    is_marked_row = any(row == at for at, _ in marked)
+    if (row, column) in marked:
+        return Text(f"[{text.strip()}]", "bold yellow")  # Brackets show it without colour too.
+    if column == columns[0]:
+        text = ("▶ " if is_marked_row else "  ") + text
+    return Text(text, "bold" if is_marked_row else "")
+
+
+def _rows_to_show(table: Table, marked: set[int]) -> list[int]:
+    """The marked rows and their neighbours, below the rows that name their group."""
+    shown = {row + step for row in marked for step in range(-ROWS_AROUND, ROWS_AROUND + 1)}
+    above = range(min(marked) - 1, table.header_rows - 1, -1)
+    headings = [row for row in above if sum(map(bool, table.rows[row])) == 1]
+    labelled = [row for row in above if (cell := table.grid[row][0]) and not cell.indented]
+    shown.update(headings[:1], labelled[:1])
+    return [row for row in range(table.header_rows, len(table.rows)) if row in shown]
+
+
+def _columns_to_show(table: Table, marked: set[int]) -> list[int]:
+    """As many as fit: the labels, then the nearest to the marked ones."""
+    width = len(table.rows[0])
+    nearest = sorted(range(2, width), key=lambda n: min(abs(n - at - 0.25) for at in marked))
+    room = max(screen_width() // NARROWEST_COLUMN, len(marked) + 3)
+    return sorted([*range(min(2, width)), *nearest][:room])
