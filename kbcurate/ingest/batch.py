@@ -83,7 +83,7 @@ class Batch:
         from kbcurate.sheets import import_sheet, is_sheet
 
         try:
-            if not is_sheet(path):
+            if not (path.is_file() and is_sheet(path)):
                 return False
             self.report.sheets.append(import_sheet(self.database, path, self.options))
         except InputError as error:
