@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from kbcurate.cli.common import AsJson, Db, open_kb, print_json_lines
+from kbcurate.cli.common import AsJson, Db, count, open_kb, print_json_lines, printable
 
 GENES_SHOWN = 12
 
@@ -49,7 +49,7 @@ def export(
         report = kb.export(
             file, layout=layout, review=review, kind=kind, sheet=sheet, pending=pending, force=force
         )
-    print(f"Rows written to {file}: {report.rows:,}")
+    print(f"Wrote {count(report.rows, 'row')} to {file}.")
     if report.incomplete:
         logger.warning(
             "Entries with values that your sheet has no column for: %s. "
@@ -70,9 +70,9 @@ def check(review: OnlyReview = None, as_json: AsJson = False, db: Db = None) -> 
         print_json_lines(map(vars, report.problems))
     else:
         for problem in report.problems:
-            print(problem)
+            print(printable(str(problem)))
     counts = Counter(problem.rule for problem in report.problems)
-    summary = ", ".join(f"{rule} {count:,}" for rule, count in counts.items())
+    summary = ", ".join(f"{rule} {found:,}" for rule, found in counts.items())
     logger.info("Problems found: %s.", summary or "none")
     if genes := report.unverified_genes:
         logger.info(
@@ -105,9 +105,10 @@ def list_forms(context: typer.Context, db: Db = None) -> None:
     for listed in forms:
         print(listed.name + (f" (with {listed.results} results)" if listed.results else ""))
         for name, passage, description in listed.fields:
-            print(f"  {name}{' (a passage)' * passage}: {description}".removesuffix(": "))
+            about = f"  {name}{' (a passage)' * passage}: {description}".removesuffix(": ")
+            print(printable(about))
         reviews = (r.name + " (2 approvals)" * (r.approvals > 1) for r in listed.reviews)
-        print(f"  Reviews: {', '.join(reviews)}")
+        print(printable(f"  Reviews: {', '.join(reviews)}"))
 
 
 @form_commands.command()

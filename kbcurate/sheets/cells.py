@@ -4,12 +4,25 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Any
+from unicodedata import normalize
 
 from kbcurate.readers.cleaning import clean
 
-Cell = str | float | bool | date | time | timedelta
+
+@dataclass(frozen=True)
+class Percent:
+    """A number that a workbook stores as 0.47 and shows as 47%."""
+
+    fraction: float
+
+    def __str__(self) -> str:
+        return f"{self.fraction * 100:.12g}%"
+
+
+Cell = str | float | bool | Percent | date | time | timedelta
 Cells = dict[str, Cell]  # A row by column key, without its empty cells.
 
 MOMENTS: dict[str, Any] = {"datetime": datetime, "date": date, "time": time}
@@ -19,6 +32,7 @@ _NO_ANSWER = re.compile(
     r"|described|available|applicable|provided)\.?",
     re.IGNORECASE,
 )
+_FULL_WIDTH = re.compile("[！-～]+")
 _SIGNED = re.compile(r"[-+]\d{0,20}(?:[.,]\d{1,20})?")
 _DECIMAL = re.compile(r"-?\d{1,15}[.,]\d{1,20}")
 
@@ -30,7 +44,10 @@ def cell_text(cell: Cell) -> str:
 
 
 def tidy(cell: Cell) -> str:
-    return clean(cell_text(cell))
+    text = clean(cell_text(cell))
+    return (
+        text if text.isascii() else _FULL_WIDTH.sub(lambda wide: normalize("NFKC", wide[0]), text)
+    )
 
 
 def is_no_answer(text: str) -> bool:
@@ -69,7 +86,9 @@ def from_json(text: str) -> Any:
     return json.loads(text, object_hook=_untagged)
 
 
-def _tagged(cell: date | time | timedelta) -> dict[str, object]:
+def _tagged(cell: Percent | date | time | timedelta) -> dict[str, object]:
+    if isinstance(cell, Percent):
+        return {"$": "percent", "value": cell.fraction}
     value = cell.total_seconds() if isinstance(cell, timedelta) else cell.isoformat()
     return {"$": type(cell).__name__, "value": value}
 
@@ -77,6 +96,8 @@ def _tagged(cell: date | time | timedelta) -> dict[str, object]:
 def _untagged(record: dict[str, Any]) -> object:
     if "$" not in record:
         return record
+    if record["$"] == "percent":
+        return Percent(record["value"])
     if record["$"] == "timedelta":
         return timedelta(seconds=record["value"])
     return MOMENTS[record["$"]].fromisoformat(record["value"])

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from kbcurate.db.decisions import IMPORT, accept_imported, decide
+from kbcurate.db.decisions import accept_imported, withdraw_imported
 from kbcurate.db.entries import Entry, NewEntry, add_entries, id_batches, load_entries
 from kbcurate.db.transaction import Transaction
 from kbcurate.findings import FieldValue, Finding, Risk, Values
@@ -14,8 +14,7 @@ from kbcurate.sheets.placing import as_held
 from kbcurate.sheets.store import gist, replace_links, stated_values, statement
 
 # A condition on `kb_entry e`: a person has made it, edited it or decided on it.
-IS_CURATED = f"""(e.origin <> 'import' OR e.revision > 1 OR EXISTS
-    (SELECT 1 FROM kb_decision d WHERE d.entry_id = e.id AND d.curator <> '{IMPORT}'))"""
+IS_CURATED = "NOT (SELECT s.as_imported FROM kb_entry_state s WHERE s.id = e.id)"
 
 Key = tuple[int, int | None, str]  # A review, a study and the gist of a statement.
 
@@ -140,12 +139,12 @@ def _retire(
     transaction: Transaction, revisions: Sequence[Revision], dropped: Iterable[int], source: str
 ) -> int:
     unlinked = "NOT EXISTS (SELECT 1 FROM kb_sheet_entry l WHERE l.entry_id = e.id)"
-    retiring = set(_select(transaction, dropped, f"e.status = 'accepted' AND {unlinked}"))
+    retiring = set(_select(transaction, dropped, unlinked))
     count = len(retiring)
     for revision in revisions:
         if entry_ids := sorted(retiring & revision.dropped.keys()):
             note = f"{source}, row {revision.row.number} now gives entries {sorted(revision.links)}"
-            decide(transaction, entry_ids, "reject", IMPORT, note)
+            withdraw_imported(transaction, entry_ids, note)
             retiring.difference_update(entry_ids)
     return count
 

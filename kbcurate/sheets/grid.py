@@ -13,19 +13,35 @@ from pathlib import Path
 from typing import NamedTuple
 
 import sqlalchemy
-from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    SheetVisibleEnum,
+)
 
 from kbcurate.db.database import Database
 from kbcurate.errors import DatabaseError, InputError, NotFoundError
 from kbcurate.readers.decoding import decode, whole_characters
-from kbcurate.sheets.archives import unpack_workbook
-from kbcurate.sheets.cells import Cell, looks_like_formula
+from kbcurate.sheets.archives import PERCENT_MARK, unpack_workbook
+from kbcurate.sheets.cells import Cell, Percent, looks_like_formula
 from kbcurate.sheets.headers import HEADER_SEARCH_ROWS, count_known
 
 MAX_FILE_BYTES = 256 * 2**20
 SAMPLE_BYTES = 2**17
 ZIP_SIGNATURE, OLE_SIGNATURE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 DELIMITERS = (",", ";", "\t", "|")
+# What calamine, lxml and zipfile raise for a broken or encrypted file.
+DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    SyntaxError,
+    zlib.error,
+    ValueError,
+    EOFError,
+    RuntimeError,
+)
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\r?\n')
 
 
@@ -97,6 +113,8 @@ def read_table(database: Database, name: str) -> Grid:
 
 
 def _as_cell(value: object) -> Cell:
+    if isinstance(value, str) and value.startswith(PERCENT_MARK):
+        return Percent(float(value.removeprefix(PERCENT_MARK)))
     if isinstance(value, Cell):
         return value
     if isinstance(value, int | Decimal) and abs(float(value)) < 2**53:
@@ -131,11 +149,15 @@ def _worksheets(name: str, content: bytes, wanted: str | None) -> list[Grid]:
 
 
 def _worksheet_rows(workbook: CalamineWorkbook, title: str) -> list[list[Cell]]:
-    sheet = workbook.get_sheet_by_name(title, load_merged_cells=True)
+    try:
+        sheet = workbook.get_sheet_by_name(title, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # As in ods.
+        sheet, merged = workbook.get_sheet_by_name(title, load_merged_cells=False), []
     cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    rows = [[cell if type(cell) is str else _as_cell(cell) for cell in row] for row in cells]
+    rows = [[cell if cell == "" else _as_cell(cell) for cell in row] for row in cells]
     # A cell that is merged downwards, such as a paper's PMID, speaks for each of its rows.
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, column), (bottom, _) in merged:
         for row in rows[top + 1 : bottom + 1]:
             if column < len(row):
                 row[column] = rows[top][column]

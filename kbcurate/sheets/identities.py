@@ -12,11 +12,14 @@ from kbcurate.sheets.cells import Cells, is_no_answer, tidy
 from kbcurate.sheets.mapping import Layout
 
 _AROUND_A_PMID = re.compile(r"^http\S*(?:pubmed|ncbi)\S*/(?=\d)|(?:[.,]0+|/)$", re.IGNORECASE)
+_GROUPED_PMID = re.compile(r"\d\d?(?:[,. ']\d{3}){2}")
 _AMONG_OTHERS = {
     "pmid": re.compile(r"(?:PMID:? ?|^)\d{6,9}\b(?![./-]\w)", re.IGNORECASE),
     "doi": re.compile(r"\b10\.\S+"),
     "pmcid": re.compile(r"\bPMC\d+", re.IGNORECASE),
 }
+_TOTALS = re.compile(r"(grand )?(totals?|sum|mean|average|pooled):?", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"\W|(notes?|sources?|abbreviations?)\b", re.IGNORECASE)
 _STAND_IN = re.compile(r"0+|9{3,}|(\d)\1{6,}|123456789?")
 
 
@@ -44,9 +47,16 @@ def first_answer(layout: Layout, cells: Cells, target: str) -> str | None:
 
 def identify(layout: Layout, rows: Sequence[Row]) -> None:
     for row in rows:
-        row.identity = _identity(layout, row)
+        if not _is_remark(row):
+            row.identity = _identity(layout, row)
     for name in IDENTIFIERS:
         _drop_contested(name, rows)
+
+
+def _is_remark(row: Row) -> bool:
+    """A row of totals, or a footnote under the table."""
+    first = tidy(next(iter(row.cells.values())))
+    return bool(_TOTALS.fullmatch(first) or (len(row.cells) == 1 and _FOOTNOTE.match(first)))
 
 
 def _identity(layout: Layout, row: Row) -> Identity:
@@ -68,6 +78,8 @@ def _identity(layout: Layout, row: Row) -> Identity:
 
 
 def _as_pmid(text: str | None) -> str | None:
+    if text and _GROUPED_PMID.fullmatch(text):
+        text = re.sub(r"\D", "", text)
     return as_pmid(_AROUND_A_PMID.sub("", text or ""))
 
 

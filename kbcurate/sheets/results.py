@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from kbcurate.findings import Accuracy, Risk
 from kbcurate.sheets.cells import Cell, is_no_answer, tidy
 from kbcurate.sheets.formtext import plain_text
-from kbcurate.sheets.headers import COUNTS, NUMBERS, RATES, measure_named
+from kbcurate.sheets.headers import COUNTS, NUMBERS, RATES, RISK, measure_named
 from kbcurate.sheets.identities import Row, first_answer
 from kbcurate.sheets.mapping import Layout
 from kbcurate.sheets.numbers import UnreadableError, read_count, read_interval, read_number
@@ -55,9 +55,7 @@ class ResultReader:
 
     def risks(self, vocabulary: Vocabulary) -> Iterator[Risk]:
         layout = self.layout
-        if not layout.cells_of(self.row.cells, ("gene", "variant", "cancer")) and not any(
-            map(self._text, ("estimate", *(f"{measure}_estimate" for measure in layout.measures)))
-        ):
+        if not self._states_a_risk():
             return
         subject = self._subject(vocabulary)
         risks = [
@@ -86,6 +84,12 @@ class ResultReader:
         names = (tidy(plain_text(tidy(cell))) for cell in self._cells("test", "index_test"))
         test = next((n for n in names if n.casefold() != "other" and not is_no_answer(n)), None)
         yield Accuracy(test, self._text("threshold"), **numbers)
+
+    def _states_a_risk(self) -> bool:
+        """Even with no measure or estimate, unless it holds nothing but a study's other values."""
+        targets = {self.layout.mapping.get(key) for key in self.row.cells}
+        is_mixed = self.layout.has("value") or "accuracy" in self.layout.results
+        return not targets.isdisjoint(RISK) or (None in targets and not is_mixed)
 
     def _subject(self, vocabulary: Vocabulary) -> Risk:
         gene, variant, subgroup = map(self._text, ("gene", "variant", "subgroup"))
@@ -188,7 +192,7 @@ def _read_measure(cell: Cell) -> str:
 
 
 def _read_sex(cell: Cell) -> str:
-    if sex := SEXES.get(tidy(cell).casefold()):
+    if sex := SEXES.get(tidy(cell).casefold().rstrip(".")):
         return sex
     raise UnreadableError("is none of female, male and both")
 

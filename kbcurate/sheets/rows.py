@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from kbcurate.errors import InputError
-from kbcurate.findings import Finding
+from kbcurate.findings import Finding, Risk
 from kbcurate.sheets.answers import read_answers
 from kbcurate.sheets.cells import tidy
 from kbcurate.sheets.grid import Grid
@@ -47,12 +47,29 @@ def read_rows(
             row.findings += map(Finding, reader.risks(vocabulary))
         if "accuracy" in layout.results:
             row.findings += map(Finding, reader.accuracy())
+    _flag_proportions(layout, rows)
     for review_rows in reviews.values():
         read_answers(layout, review_rows, passages)
     for row in rows:
         if row.findings and not row.names_a_study:
             row.findings = []
             row.flag("it names no study, so it gives no entry of its own")
+
+
+def _flag_proportions(layout: Layout, rows: Sequence[Row]) -> None:
+    """A cumulative risk is a percentage, but some teams write 0.47 for 47%."""
+    cumulative = [
+        (row, risk.estimate)
+        for row in rows
+        for risk in (finding.values for finding in row.findings)
+        if isinstance(risk, Risk) and risk.measure == "CR" and risk.estimate
+    ]
+    if all(estimate < 1 for _, estimate in cumulative):
+        for row, estimate in cumulative:
+            cells = layout.cells_of(row.cells, ("CR_estimate", "estimate"))
+            if not any("%" in tidy(cell) for cell in cells):
+                message = "cumulative risks are read as percentages, yet all of these are under 1"
+                row.flag(message, f"{estimate:g}")
 
 
 def _final(layout: Layout, rows: Sequence[Row]) -> list[Row]:

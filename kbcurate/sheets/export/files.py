@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kbcurate.errors import InputError
-from kbcurate.sheets.cells import Cell, cell_text, column_keys, looks_like_formula
+from kbcurate.sheets.cells import Cell, Percent, cell_text, column_keys, looks_like_formula
 
 EXCEL_ROWS, EXCEL_CELL_LENGTH, EXCEL_NAME_LENGTH = 1_048_576, 32_767, 31
-DATE_FORMATS = {
+NUMBER_FORMATS = {
+    Percent: "0.0#%",
     date: "yyyy-mm-dd",
     datetime: "yyyy-mm-dd hh:mm:ss",
     time: "hh:mm:ss",
@@ -71,7 +72,7 @@ def _fill_worksheet(workbook: Any, table: Table) -> int:
         f"{name[:26]} ({len(workbook.worksheets())})" if is_taken else name
     )
     sheet.freeze_panes(len(table.heading), 0)
-    formats = {kind: workbook.add_format({"num_format": f}) for kind, f in DATE_FORMATS.items()}
+    formats = {kind: workbook.add_format({"num_format": f}) for kind, f in NUMBER_FORMATS.items()}
     number = 0
     for number, row in enumerate(chain(table.heading, table.rows)):
         if number >= EXCEL_ROWS:
@@ -83,6 +84,8 @@ def _fill_worksheet(workbook: Any, table: Table) -> int:
                 sheet.write_boolean(number, column, cell)
             elif isinstance(cell, int | float) and abs(cell) < float("inf"):
                 sheet.write_number(number, column, cell)
+            elif isinstance(cell, Percent):
+                sheet.write_number(number, column, cell.fraction, formats[Percent])
             elif type(cell) in formats:
                 sheet.write_datetime(number, column, cell, formats[type(cell)])
             elif len(text := str(cell)) > EXCEL_CELL_LENGTH:
@@ -115,7 +118,7 @@ def _write_delimited(path: Path, tables: Sequence[Table]) -> int:
 
 def _as_text(cell: Cell, mark: str) -> str:
     text = cell_text(cell)
-    if isinstance(cell, float):
+    if isinstance(cell, float | Percent):
         return text.replace(".", mark)
     return f"'{text}" if looks_like_formula(text) else text
 

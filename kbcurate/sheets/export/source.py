@@ -1,11 +1,12 @@
 """An imported sheet as it came in, with curators' changes made and new entries appended."""
 
 from collections.abc import Iterator
-from itertools import chain, groupby, islice
+from itertools import chain, groupby
 from pathlib import PurePath
 
 from kbcurate.db.entries import Entry, load_entries
 from kbcurate.db.transaction import Transaction
+from kbcurate.parallel import batched
 from kbcurate.sheets.cells import Cells
 from kbcurate.sheets.export.files import Table
 from kbcurate.sheets.export.rewriting import Stated, new_rows, rewrite_row
@@ -51,7 +52,7 @@ class SourceExport:
         rows = (
             r for r in load_rows(self.transaction, sheet.id) if review_id in (None, r.review_id)
         )
-        while batch := list(islice(rows, ROWS_PER_BATCH)):
+        for batch in batched(rows, ROWS_PER_BATCH):
             links = load_links(self.transaction, [row.id for row in batch])
             loaded = load_entries(self.transaction, {id_ for ids in links.values() for id_ in ids})
             entries = {e.id: e for e in loaded if e.status in self.selection.statuses}

@@ -58,20 +58,12 @@ def _records(transaction: Transaction, entries: Sequence[Entry]) -> Iterator[dic
 def _approvals(transaction: Transaction, ids: list[int]) -> dict[int, dict[str, str]]:
     """Of each entry, the curators whose approval of its present values stands, and its time."""
     approvals: dict[int, dict[str, str]] = defaultdict(dict)
-    for entry_id, verdict, curator, decided_at in transaction.rows(
-        """
-        SELECT d.entry_id, d.verdict, d.curator, d.decided_at
-        FROM kb_decision d JOIN kb_entry e ON e.id = d.entry_id AND e.revision = d.revision
-        WHERE d.entry_id IN :ids ORDER BY d.id
-        """,
+    for entry_id, curator, decided_at in transaction.rows(
+        "SELECT entry_id, curator, decided_at FROM kb_verdicts "
+        "WHERE entry_id IN :ids AND verdict = 'accept' ORDER BY entry_id, id",
         ids=ids or [0],
     ):
-        if verdict == "accept":
-            approvals[entry_id][curator] = str(decided_at)
-        elif verdict == "reopen":
-            approvals[entry_id].clear()
-        else:
-            approvals[entry_id].pop(curator, None)
+        approvals[entry_id][curator] = str(decided_at)
     return approvals
 
 

@@ -1,0 +1,177 @@
+import pytest
+
+from kbcurate.errors import InputError
+from kbcurate.findings import NOT_REPORTED, Accuracy, FieldValue, Risk
+from kbcurate.sheets.options import parse_mapping
+
+RISK_OBJECTS = """\
+pubmed_id,Gene,Cancer,AscertainmentMechanism,AscertainmentAdjustment,OR,HR,CR,OR_Estimate,\
+OR_CI_Lower,OR_CI_Upper,HR_Estimate,Max_Age_For_CR,CR_Estimate(%)
+99000401,NBS1,Breast,We wrote to families.,1,1,0,1,2.5,1.5,4,NA,70,31%
+99000401,BRCA1/2,Ovarian,We wrote to families.,1,0,1,0,,NA,NA,,NA,NA
+99000402,MUTYH-Biallelic,Colorectal,,,0,0,0,,,,,,
+99000402,APC I1307K,Colorectal,,,1,NA,NA,∞,2,,,,
+"""
+
+
+def test_a_row_gives_a_risk_object_for_each_measure(any_desk):
+    report = any_desk.load(RISK_OBJECTS)
+
+    assert any_desk.values("risk") == [
+        Risk("NBN", None, "Breast", "OR", 2.5, 1.5, 4),
+        Risk("NBN", None, "Breast", "CR", 31, age=70),
+        Risk("BRCA1,BRCA2", None, "Ovarian", "HR"),
+        Risk("MUTYH", None, "Colorectal", subgroup="biallelic"),
+        Risk("APC", "I1307K", "Colorectal", "OR", None, 2),
+    ]
+    assert any_desk.values("field") == [FieldValue("ascertainment", "We wrote to families.", "1")]
+    assert {entry.review for entry in any_desk.entries()} == {"penetrance"}
+    assert [(flag.row, flag.cell) for flag in report.flags] == [(5, "∞")]
+
+
+def test_the_gwas_catalogs_betas_are_not_odds_ratios(desk):
+    desk.load(
+        "PUBMEDID\tSTUDY\tDISEASE/TRAIT\tREPORTED GENE(S)\tSNPS\tOR or BETA\t95% CI (TEXT)\n"
+        "99000401\tAn invented scan\tGlioma\tTERT\trs1\t1.3\t[1.2-1.4] ((males))\n"
+        "99000401\tAn invented scan\tHeight\tintergenic\trs2\t1.1\t[0.9-1.3] cm increase\n"
+    )
+
+    assert desk.values() == [
+        Risk("TERT", "rs1", "Glioma", "OR", 1.3, 1.2, 1.4),
+        Risk(None, "rs2", "Height"),
+    ]
+    assert desk.query("SELECT title, label FROM kb_study") == [("An invented scan", None)]
+
+
+def test_an_interval_belongs_to_the_measure_before_it(desk):
+    desk.load("PMID,Gene,OR,95% CI,HR,95% CI\n99000401,ATM,2,1.5-3,4 (2-8),\n")
+
+    assert desk.values() == [
+        Risk("ATM", measure="OR", estimate=2, ci_lower=1.5, ci_upper=3),
+        Risk("ATM", measure="HR", estimate=4, ci_lower=2, ci_upper=8),
+    ]
+
+
+def test_an_unknown_measure_gives_no_estimate(desk):
+    report = desk.load("PMID,Gene,Measure,Estimate\n99000401,ATM,beta,0.3\n")
+
+    assert desk.values() == [Risk("ATM")]
+    assert report.flags[0].cell == "beta"
+
+
+def test_cumulative_risks_that_may_be_proportions_are_flagged(desk):
+    report = desk.load("PMID,Gene,Cumulative risk\n99000401,ATM,0.3\n99000401,TP53,0.9\n")
+
+    assert [flag.row for flag in report.flags] == [2, 3]
+
+
+def test_accuracy_rows_and_proportions(desk):
+    desk.load(
+        "Study,Test,Cut-off,True Positive (TP),FP,FN,TN,Sensitivity,Specificity (%)\n"
+        "Silva 2019,Fenstrip,1:80,18,0,2,77,0.9,100\n"
+        "Total,,,18,0,2,77,,\n"
+    )
+
+    assert desk.values() == [Accuracy("Fenstrip", "1:80", 90, 100, 18, 0, 2, 77)]
+
+
+def test_a_form_follows_references_and_inherits_what_its_review_agrees_on(desk, fixtures):
+    desk.load_file(fixtures / "sheets" / "forms.csv")
+
+    standards = desk.answers("reference_standard")
+    assert standards["Okafor 2014b"] == ["blood culture", "bone marrow culture"]
+    assert standards["Silva 2019"] == [NOT_REPORTED]
+    inherited = [entry for entry in desk.entries() if entry.evidence]
+    assert [(e.title, e.values.value) for e in inherited] == [("Silva 2019", "marsh fever")]
+
+
+def test_nothing_is_inherited_where_studies_differ_or_from_a_circle(desk):
+    report = desk.load(
+        "Study,Index test\nA 2001,smear\nB 2002,PCR\nC 2003,\n"
+        "D 2004,See E 2005\nE 2005,See D 2004\n"
+    )
+
+    assert desk.answers("index_test") == {"A 2001": ["smear"], "B 2002": ["PCR"]}
+    assert [flag.row for flag in report.flags] == [5, 6]
+
+
+def test_a_reviews_own_row_gives_its_values(desk):
+    desk.load("Review,Study,Index test\nfever,,smear\nfever,A 2001,\nfever,B 2002,PCR\n")
+
+    assert desk.answers("index_test") == {"A 2001": ["smear"], "B 2002": ["PCR"]}
+
+
+def test_cochranes_data_package(desk):
+    desk.load(
+        "Study,Year,Char: Index test,Char: Target condition and reference standard(s)\n"
+        'Silva 2019,2019,<p>Fenstrip.</p>,"<p>Target condition: fever, reference standard: PCR</p>"'
+    )
+
+    assert [(value.field, value.value) for value in desk.values()] == [
+        ("index_test", "Fenstrip"),
+        ("target_condition", "fever"),
+        ("reference_standard", "PCR"),
+    ]
+
+
+def test_a_covidence_export_gives_its_questions_and_its_consensus(any_desk):
+    export = (
+        "Covidence #,Study ID,Title,Reviewer Name,Which seasons?\n"
+        "7,Silva 2019,An invented survey,Ann,wet\n"
+        "7,Silva 2019,An invented survey,Consensus,dry; Other: monsoon\n"
+    )
+    any_desk.load(export)
+
+    assert any_desk.answers("which_seasons") == {"An invented survey": ["dry", "monsoon"]}
+    assert any_desk.entries()[0].review == "covidence"
+    assert any_desk.load(export).unchanged_rows == 2
+
+
+@pytest.mark.parametrize("pmid", ["99999999", "99000401"])
+def test_papers_with_different_titles_under_one_pmid_stay_apart(desk, pmid):
+    desk.load(
+        f"PMID,Title,Gene\n{pmid},Invented risks in a northern island,ATM\n"
+        f"{pmid},Bowel tumours among made-up carriers,APC\n"
+        f"{pmid},Invented risks in a northern island.,TP53\n"
+    )
+
+    first, second, third = desk.entries()
+    assert first.study_id == third.study_id != second.study_id
+    assert first.pmid is None
+
+
+UNKNOWN = "Paper,Locus,Tumour type,Effect size\n99000401,ATM,Breast,2.5\n"
+MAPPING = {"Paper": "pmid", "locus": "gene", "Tumour": "cancer", "Effect size": "OR"}
+
+
+@pytest.mark.parametrize("sheet", [UNKNOWN, UNKNOWN.replace("Paper,Locus", "PMID,Gene")])
+def test_unknown_headers_get_a_proposal_and_write_nothing(desk, sheet):
+    with pytest.raises(InputError, match='--map "Tumour type=cancer"'):
+        desk.load(sheet)
+
+    assert desk.query("SELECT count(*) FROM kb_sheet") == [(0,)]
+
+
+def test_a_mapping_is_used_and_remembered(desk):
+    desk.load(UNKNOWN, mapping=MAPPING)
+
+    assert desk.values() == [Risk("ATM", None, "Breast", "OR", 2.5)]
+    assert desk.load(UNKNOWN).unchanged_rows == 1
+
+
+@pytest.mark.parametrize(
+    ("mapping", "message"),
+    [({"Nowhere": "gene"}, "no column 'Nowhere'"), ({"Locus": "colour"}, "no field 'colour'")],
+)
+def test_a_wrong_mapping_is_named(desk, mapping, message):
+    with pytest.raises(InputError, match=message):
+        desk.load(UNKNOWN, mapping=mapping)
+
+
+def test_a_mapping_can_be_saved(tmp_path):
+    saved = tmp_path / "ours.map"
+    saved.write_text("# Our sheet\n\nRisk (1=yes) = OR\n", encoding="utf-16")
+
+    assert parse_mapping([str(saved), "Paper=pmid"]) == {"Risk (1=yes)": "OR", "Paper": "pmid"}
+    with pytest.raises(InputError, match="Their column=field"):
+        parse_mapping([str(tmp_path / "absent.map")])
