@@ -142,15 +142,14 @@ class ArticleBuilder:
         pmcid: str | None = None,
         label: str | None = None,
     ) -> Article:
-        """Identifiers may be given as printed. `full_text` is judged by length if not given."""
+        """Identifiers may be given as printed. `full_text` is judged if not given."""
         title = clean(self.title)
         sentences = [Sentence(title, "", Part.TITLE)] if title else []
         self._name_untitled_introduction()
         for number, (text, section, part, page) in enumerate(self._paragraphs, start=1):
             sentences += [Sentence(s, section, part, number, page) for s in split_sentences(text)]
         if full_text is None:
-            body = sum(s.part in _BODY or s.part is Part.OTHER for s in sentences)
-            full_text = body >= _MIN_BODY_SENTENCES or bool(self._tables)
+            full_text = bool(self._tables) or _has_body(sentences)
         return Article(
             title=title,
             sentences=tuple(sentences),
@@ -194,3 +193,11 @@ class ArticleBuilder:
                 break
             if paragraph.part is Part.OTHER and not paragraph.section:
                 self._paragraphs[index] = paragraph._replace(part=Part.INTRODUCTION)
+
+
+def _has_body(sentences: list[Sentence]) -> bool:
+    """Sections beside an abstract are a body. Without one, they may be the abstract's own."""
+    parts = {sentence.part for sentence in sentences}
+    if Part.ABSTRACT in parts and len(parts.intersection(_BODY)) > 1:
+        return True
+    return sum(s.part in _BODY or s.part is Part.OTHER for s in sentences) >= _MIN_BODY_SENTENCES

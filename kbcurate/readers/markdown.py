@@ -20,6 +20,7 @@ _MAX_METADATA_LINES = 40
 _LONG_LINE = 200  # Longer than any wrapped line, so a paragraph of its own.
 _SHORT_LINE = 160
 _MAX_HEADING_WORDS = 6
+_UNFINISHED = re.compile(r"(?:\([^()]*|[,=]|\b(?:an?|and|by|for|in|of|or|the|to|with))$")
 _NUMBERED_HEADING = re.compile(r"\d(?:\.\d){1,2}\.? [A-Z][a-z]{2}")
 # A list would lose its marker, which may be a number or the dash of a range.
 _NOT_A_LIST = re.compile(r"^( {0,3}\d{1,9}(?=[.)])| {0,3}(?=[-+] \d))(.)")
@@ -109,7 +110,8 @@ def _prose(lines: list[str]) -> Iterator[str]:
             yield f"\n## {words}\n"
             words = ""
         else:
-            closes = words.endswith(".") or (stands_alone and following[:1].isupper())
+            finished = stands_alone and not _UNFINISHED.search(words) and following[:1].isupper()
+            closes = words.endswith(".") or finished
             yield _NOT_A_LIST.sub(r"\1\\\2", line) + ("\n" if closes and not wrapped else "")
         ended = not words or words[-1] in ".?!"
 

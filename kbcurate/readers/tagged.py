@@ -12,7 +12,6 @@ from kbcurate.readers.decoding import open_text
 from kbcurate.readers.limits import MAX_TEXT_BYTES
 from kbcurate.readers.reader import too_large
 
-
 _TAG_WIDTH = 12
 _AS_TYPED = str.maketrans("\xa0–—", " --")  # Undoes what a word processor does to a tag.
 

@@ -24,8 +24,8 @@ _BANNER = re.compile(
     r"front|(?:main|full)[ -]?text|(?:original |research )?(?:article|paper)", re.I
 )
 _MAX_TITLE_LENGTH = 300
+_MAX_ABSTRACT_LENGTH = 5000
 _MIN_REPEAT_LENGTH = 80
-_ORDER = (Part.INTRODUCTION, Part.METHODS, Part.RESULTS, Part.DISCUSSION)
 
 
 def _recognises(head: Head) -> bool:
@@ -83,9 +83,11 @@ def _nest_abstract_headings(body: Element) -> None:
     if Part.DISCUSSION not in parts[start:] or headings[start].getnext() is not headings[start + 1]:
         return
     end = parts.index(Part.DISCUSSION, start) + 1
-    if any(part in _ORDER[:-1] for part in parts[end:]):
-        for heading in headings[start + 1 : end]:
-            heading.tag = "h6"
+    blocks = body[body.index(headings[start]) : body.index(headings[end - 1])]
+    if sum(len(text_of(block)) for block in blocks) > _MAX_ABSTRACT_LENGTH:
+        return  # The abstract is missing, and these are the paper's sections.
+    for heading in headings[start + 1 : end]:
+        heading.tag = "h6"
 
 
 reader = Reader("text", _recognises, _read, last_resort=True)

@@ -88,3 +88,14 @@ def test_an_abstract_s_own_headings_stay_in_it():
         "Introduction",
         "Methods",
     ]
+
+
+@pytest.mark.parametrize(("abstract", "full_text"), [("Text.\n", True), ("", False)])
+def test_sections_are_a_body_only_after_an_abstract_s_text(abstract, full_text):
+    text = f"Abstract\n{abstract}Methods\nText.\nResults\nText.\nConclusions\nText."
+    assert read(text, "a.txt").full_text is full_text
+
+
+def test_a_line_break_in_mid_sentence_does_not_end_it():
+    text = "The risk was high in all. " * 9 + "\nIt held (OR (95%\nCI) = 1.14). We went on."
+    assert texts(read(text, "a.md"))[-2:] == ["It held (OR (95% CI) = 1.14).", "We went on."]
