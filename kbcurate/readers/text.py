@@ -83,7 +83,7 @@ def _nest_abstract_headings(body: Element) -> None:
     if Part.DISCUSSION not in parts[start:] or headings[start].getnext() is not headings[start + 1]:
         return
     end = parts.index(Part.DISCUSSION, start) + 1
-    blocks = body[body.index(headings[start]) : body.index(headings[end - 1])]
+    blocks = list(body)[body.index(headings[start]) : body.index(headings[end - 1])]
     if sum(len(text_of(block)) for block in blocks) > _MAX_ABSTRACT_LENGTH:
         return  # The abstract is missing, and these are the paper's sections.
     for heading in headings[start + 1 : end]:
