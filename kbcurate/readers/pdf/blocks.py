@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from kbcurate.readers.pdf.body import Body
-from kbcurate.readers.pdf.captions import is_caption
+from kbcurate.readers.pdf.captions import is_caption, names_section
 from kbcurate.readers.pdf.page import Line, Page, Style, commonest_style, overlap, width
 
 MAX_BLOCKS_TO_ORDER = 300
@@ -43,7 +43,7 @@ def find_blocks(page: Page, body: Body) -> list[Block]:
     for line in sorted(page.lines, key=lambda line: line.baseline):
         recent = [b for b in recent if line.baseline - b.lines[-1].baseline < 4 * line.size]
         above = [block for block in recent if overlap(block.lines[-1], line) > -line.size]
-        block = max(above, key=lambda block: block.lines[-1].baseline, default=None)
+        block = max(above, key=lambda b: (b.lines[-1].baseline, overlap(b, line)), default=None)
         if block and _continues(block, line, body):
             block.lines.append(line)
             block.left, block.right = min(block.left, line.left), max(block.right, line.right)
@@ -62,6 +62,12 @@ def _continues(block: Block, line: Line, body: Body) -> bool:
         return True
     if restyled and is_caption(line.text):
         return False
+    if (
+        len(block.lines) == 1
+        and (last.style != body.style or last.text.isupper())
+        and names_section(last.text)
+    ):
+        return False
     room = max(block.right, line.right) - last.right
     cut_short = room > width(line.words[0]) + 2 * line.size
     if ends_sentence(last.text):
@@ -76,7 +82,7 @@ def _in_one_font(line: Line) -> bool:
     return all(word.style.font == line.style.font for word in line.words)
 
 
-def in_reading_order(blocks: Sequence[Block]) -> list[Block]:
+def in_reading_order(blocks: Sequence[Block], page: Page) -> list[Block]:
     """Down each column and then across, except where a wider block runs between the two."""
     if not 1 < len(blocks) <= MAX_BLOCKS_TO_ORDER:
         return list(blocks)
@@ -85,6 +91,14 @@ def in_reading_order(blocks: Sequence[Block]) -> list[Block]:
     stacked = (left[:, None] < right) & (right[:, None] > left)
     over = (stacked & (y[:, None] < y)).astype(np.float32)
     parted = over @ over > 0
+    # Some papers read past a wide table and some above it first. The drawing order tells which.
+    numbers = {line: number for number, line in enumerate(page.lines)}
+    drawn = np.array([numbers[block.lines[0]] for block in blocks])
+    for table in page.tables:
+        beside = (left < table.right) & (right > table.left)
+        parted |= np.outer(beside & (y < table.y), beside & (y > table.y)) & (
+            drawn[:, None] < drawn
+        )
     before = (over > 0) | ((right[:, None] <= left) & ~parted.T)
     np.fill_diagonal(before, False)
     waiting = before.sum(axis=0).astype(float)
@@ -100,10 +114,9 @@ def in_reading_order(blocks: Sequence[Block]) -> list[Block]:
 def _column_of(block: Block, blocks: Sequence[Block]) -> tuple[float, float]:
     """A centred heading or a short line takes the width of the paragraphs around it."""
     if len(block.lines) < 3:
-        around = [
-            other
-            for other in blocks
-            if len(other.lines) > 2 and overlap(other, block) > 0.9 * width(block)
-        ]
-        block = min(around, key=width, default=block)
+        y = block.lines[0].baseline
+        around = [b for b in blocks if len(b.lines) > 2 and overlap(b, block) > 0.9 * width(block)]
+        around.sort(key=lambda other: other.lines[0].baseline)
+        above = sum(other.lines[0].baseline < y for other in around)
+        block = min(around[max(above - 1, 0) : above + 1], key=width, default=block)
     return block.left + 2, block.right - 2

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from kbcurate.readers.pdf.lines import make_line
-from kbcurate.readers.pdf.page import Line, Span, Word, centre, overlap, span_of, width
+from kbcurate.readers.pdf.page import Line, Span, Wall, Word, centre, overlap, span_of, width
 
 Row = list[Line]
 
@@ -17,17 +17,24 @@ MAX_CROSSING = 0.34  # The share of a column's phrases that may reach into the n
 _COMPLETES = re.compile(r"[(\[±–/-]|to\b")
 
 
-def split_into_phrases(lines: Sequence[Line]) -> Row:
+def split_into_phrases(lines: Sequence[Line], walls: Sequence[Wall] = ()) -> Row:
     phrases = []
     for line in lines:
         words = line.words
-        cuts = [i for i in range(1, len(words)) if _parted(words[i - 1], words[i], line.size)]
+        level = [
+            w.x
+            for w in walls
+            if line.left < w.x < line.right and w.top < line.top + line.size / 2 < w.bottom
+        ]
+        cuts = [i for i, pair in enumerate(pairwise(words), 1) if _parted(*pair, line.size, level)]
         pieces = (words[a:b] for a, b in pairwise([0, *cuts, len(words)]))
         phrases += map(make_line, pieces) if cuts else [line]
     return phrases
 
 
-def _parted(a: Word, b: Word, size: float) -> bool:
+def _parted(a: Word, b: Word, size: float, walls: list[float]) -> bool:
+    if any(a.right - 1 < x < b.left + 1 for x in walls):
+        return True
     gap = (b.left - a.right) / size
     return gap > PHRASE_GAP or (gap > NUMBER_GAP and a.text[-1].isdigit() and b.text[0].isdigit())
 

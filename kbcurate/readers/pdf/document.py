@@ -57,16 +57,16 @@ def _read(document: pdfium.PdfDocument) -> Article:
     body, joiner = measure_body(pages), Joiner(lines)
     tables = take_tables(pages, body, joiner, lambda p: read_rules(sheets[p.number - 1], p.turns))
 
-    by_page = [find_blocks(page, body) for page in pages if page.main]
-    blocks = [block for page in by_page for block in page]
+    by_page = [(page, find_blocks(page, body)) for page in pages if page.main]
+    blocks = [block for _, found in by_page for block in found]
     front = [block for block in blocks if block.page <= TITLE_PAGES]
     title = find_title(front, body, _stated(document, "Title"))
     builder = ArticleBuilder(without_marker(joiner.join(x.text for b in title for x in b.lines)))
     title_page = title[0].page if title else 1
     ordered = [
         block
-        for page in by_page
-        for block in in_reading_order([b for b in page if b in title or is_text(b, body)])
+        for page, found in by_page
+        for block in in_reading_order([b for b in found if b in title or is_text(b, body)], page)
         if block not in title
     ]
     add_text(builder, ordered, body, joiner)
@@ -78,10 +78,8 @@ def _read(document: pdfium.PdfDocument) -> Article:
 
 def _pages(sheet: pdfium.PdfPage, number: int) -> Iterator[Page]:
     words = read_words(sheet)
-    left, bottom, right, top = sheet.get_bbox()
     for turns, turned in words.items():
-        (x1, y1), (x2, y2) = upright(left, bottom, turns), upright(right, top, turns)
-        (x1, x2), (y1, y2) = sorted((x1, x2)), sorted((y1, y2))
+        x1, y1, x2, y2 = upright(sheet.get_bbox(), turns)
         visible = [word for word in turned if y1 <= word.baseline <= y2 and x1 <= word.left <= x2]
         main = turned is max(words.values(), key=len)
         yield Page(number, y1, y2, turns, main, join_words(visible))

@@ -5,11 +5,10 @@ checks, and the characters are grouped into words with numpy.
 """
 
 import ctypes
-import math
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import repeat
+from functools import lru_cache
+from itertools import compress, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,16 +16,25 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from kbcurate.readers.pdf.page import Rule, Style, Word
-from kbcurate.readers.pdf.symbols import Ink, printed_character
+from kbcurate.readers.pdf.page import Rule, Style, Wall, Word
+from kbcurate.readers.pdf.symbols import Ink, is_dash, is_text_font, printed_character
 
+Array = NDArray[Any]
+Box = tuple[float, float, float, float]
+
+LEFT_OUT = -1
 WORD_GAP = 0.17  # Of the font size.
+MIN_SPACE = 0.04  # Some PDFs draw a space and then back over it.
 MAX_TILT = 0.05  # Of a quarter turn. Text tilted further is a watermark or a figure's label.
+MAX_COORDINATE = 1e6
 MAX_RULE_THICKNESS = 3
 MIN_RULE_LENGTH = 4
 MAX_FORM_DEPTH = 4
 _BOLD = re.compile(r"bold|black|heavy|demi|[-.+](?:b|bi|bd\w*|sb\w*|medi\w*)(?:\+\w+)?$", re.I)
-_SPACES = [9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x3000, 0xFEFF]
+_ITALIC = re.compile(r"ital|obli|[-.+]b?it?$", re.I)
+_DRAWINGS = (raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE)  # Some rules are thin pictures.
+_IS_SPACE = np.zeros(1 << 16, bool)
+_IS_SPACE[[9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x3000, 0xFEFF]] = True
 
 
 def _unchecked(function: Any, result: Any) -> Callable[..., Any]:
@@ -38,21 +46,33 @@ def _unchecked(function: Any, result: Any) -> Callable[..., Any]:
 _code_at = _unchecked(raw.FPDFText_GetUnicode, ctypes.c_uint)
 _run_at = _unchecked(raw.FPDFText_GetTextObject, ctypes.c_size_t)
 _box_at = _unchecked(raw.FPDFText_GetLooseCharBox, ctypes.c_int)
+_ink_at = _unchecked(raw.FPDFText_GetCharBox, ctypes.c_int)
+_matrix_at = _unchecked(raw.FPDFText_GetMatrix, ctypes.c_int)
+_origin_at = _unchecked(raw.FPDFText_GetCharOrigin, ctypes.c_int)
+_size_at = _unchecked(raw.FPDFText_GetFontSize, ctypes.c_double)
 _font_of = _unchecked(raw.FPDFTextObj_GetFont, ctypes.c_size_t)
 
 
-class _Run(NamedTuple):
-    """Characters that the PDF draws in one operation."""
+class _Runs(NamedTuple):
+    """An entry for each run of characters that the PDF draws in one operation."""
 
-    style: Style
-    font: int
-    turns: int  # -1 for text that is to be left out.
-    baseline: float
+    styles: list[Style]
+    fonts: Array
+    sizes: Array
+    turns: Array  # LEFT_OUT for text that is tilted, or too small or large to be read.
+    baselines: Array
+    slanted: Array
 
 
-def upright(x: Any, y: Any, turns: int) -> tuple[Any, Any]:
-    """A point of the page, as seen by a reader of text turned by `turns`."""
-    return ((x, -y), (y, x), (-x, y), (-y, -x))[turns]
+def upright(box: Box, turns: int) -> Box:
+    """A box of the page as left, top, right and bottom, for a reader of turned text."""
+    left, bottom, right, top = box
+    return (
+        (left, -top, right, -bottom),
+        (bottom, left, top, right),
+        (-right, bottom, -left, top),
+        (-top, -right, -bottom, -left),
+    )[turns]
 
 
 def read_words(page: pdfium.PdfPage) -> dict[int, list[Word]]:
@@ -65,126 +85,153 @@ def read_words(page: pdfium.PdfPage) -> dict[int, list[Word]]:
 
 
 class _Characters:
+    """The characters of a page, apart from its spaces."""
+
     def __init__(self, text_page: pdfium.PdfTextPage) -> None:
         self.handle = text_page.raw
         self.reference = ctypes.byref(self.handle.contents)
         count = text_page.count_chars()
-        codes = np.fromiter(map(_code_at, repeat(self.reference), range(count)), np.uint32, count)
-        self.indices = np.flatnonzero(~np.isin(codes, _SPACES))
+        codes = np.fromiter(map(_code_at, repeat(self.reference), range(count)), np.int64, count)
+        # A character beyond 16 bits comes as two halves.
+        high = np.flatnonzero((codes[:-1] >> 10 == 0x36) & (codes[1:] >> 10 == 0x37))
+        codes[high] = 0x10000 + (codes[high] % 1024 << 10) + codes[high + 1] % 1024
+        spaces = _IS_SPACE[np.minimum(codes, 0xFFFF)]
+        wanted = ~spaces
+        wanted[high + 1] = False
+        self.indices = np.flatnonzero(wanted)
         self.codes = codes[self.indices]
-        self.fonts: dict[int, tuple[str, bool]] = {}
+        self.spaced = np.append(True, spaces)[self.indices]
 
     def words(self) -> dict[int, list[Word]]:
         if not len(self.indices):
             return {}
-        runs, run_numbers = self._runs()
-        turns = np.array([run.turns for run in runs])[run_numbers]
-        sizes = np.array([run.style.size for run in runs])[run_numbers]
-        lefts, rights = self._edges(turns)
-        gaps = (lefts[1:] - rights[:-1]) / sizes[1:]
-        spaced = np.append(True, np.diff(self.indices) > 1)
-        breaks = spaced | np.append(True, (np.diff(run_numbers) != 0) | (gaps > WORD_GAP))
-        starts = np.flatnonzero(breaks)
-        ends = np.append(starts[1:], len(breaks))
-        characters = self._characters(runs, run_numbers)
-        words = defaultdict(list)
-        for start, end, number, left, right, space in zip(
-            starts.tolist(),
-            ends.tolist(),
-            run_numbers[starts].tolist(),
-            lefts[starts].tolist(),
-            rights[ends - 1].tolist(),
-            spaced[starts].tolist(),
-            strict=True,
-        ):
-            style, _, turn, baseline = runs[number]
-            words[turn].append(Word(characters[start:end], left, right, baseline, style, space))
-        words.pop(-1, None)
-        return words
-
-    def _runs(self) -> tuple[list[_Run], NDArray[np.intp]]:
-        addresses = np.fromiter(
-            map(_run_at, repeat(self.reference), self.indices.tolist()), np.uint64
-        )
+        addresses = self._each(_run_at, self.indices, np.uint64)
         changes = np.append(True, addresses[1:] != addresses[:-1])
-        firsts = zip(self.indices[changes].tolist(), addresses[changes].tolist(), strict=True)
-        return [self._run(index, address) for index, address in firsts], np.cumsum(changes) - 1
+        runs, run_of = self._runs(self.indices[changes], addresses[changes]), np.cumsum(changes) - 1
+        turns = runs.turns[run_of]
+        left, top, right, bottom = self._fill(_box_at, self.indices, np.float32, 4).T
+        lefts = np.choose(turns % 4, (left, bottom, -right, -top))
+        rights = np.choose(turns % 4, (right, top, -left, -bottom))
+        gaps = np.append(0, lefts[1:] - rights[:-1]) / runs.sizes[run_of]
+        slanted = runs.slanted[run_of]  # The boxes of such letters reach over a space.
+        spaced = self.spaced & ((abs(gaps) > MIN_SPACE) | slanted | np.roll(slanted, 1))
+        looks = np.array([runs.fonts, runs.sizes, runs.turns, runs.baselines.round(1)])
+        restyled = np.append(True, np.diff(looks).any(axis=0))[run_of] & changes
+        starts = np.flatnonzero(restyled | spaced | (gaps > WORD_GAP) | (gaps < -1))
+        ends = np.append(starts[1:], len(gaps))
+        text = self._text(runs, run_of)
+        words = list(
+            map(
+                Word,
+                map(text.__getitem__, map(slice, starts.tolist(), ends.tolist())),
+                lefts[starts].tolist(),
+                rights[ends - 1].tolist(),
+                runs.baselines[run_of[starts]].tolist(),
+                map(runs.styles.__getitem__, run_of[starts].tolist()),
+                spaced[starts].tolist(),
+            )
+        )
+        return {
+            turn: list(compress(words, (turns[starts] == turn).tolist()))
+            for turn in sorted(set(runs.turns.tolist()) - {LEFT_OUT})
+        }
 
-    def _run(self, index: int, address: int) -> _Run:
-        matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-        raw.FPDFText_GetMatrix(self.handle, index, matrix)
-        raw.FPDFText_GetCharOrigin(self.handle, index, x, y)
-        size = raw.FPDFText_GetFontSize(self.handle, index)
-        angle = math.atan2(matrix.b * size, matrix.a * size) / (math.pi / 2)
-        size = abs(size * (matrix.d if abs(matrix.a) > abs(matrix.b) else matrix.c))
-        if not (address and 1 < size < 200 and abs(angle - round(angle)) < MAX_TILT):
-            return _Run(Style("", 1, False), 0, -1, 0)
-        font = _font_of(ctypes.c_void_p(address))
-        if font not in self.fonts:
-            self.fonts[font] = self._font(index)
-        name, bold = self.fonts[font]
-        turns = round(angle) % 4
-        style = Style(name, round(size, 1), bold)
-        return _Run(style, font, turns, upright(x.value, y.value, turns)[1])
+    def _each(self, function: Callable[..., Any], indices: Array, kind: type) -> Array:
+        """What a function returns for each character."""
+        return np.fromiter(map(function, repeat(self.reference), indices.tolist()), kind)
 
-    def _font(self, index: int) -> tuple[str, bool]:
+    def _fill(
+        self,
+        function: Callable[..., int],
+        indices: Array,
+        kind: type,
+        count: int,
+        pointers: int = 1,
+    ) -> Array:
+        """The `count` numbers that a function writes for each character, through its pointers."""
+        size = np.dtype(kind).itemsize
+        buffer = ctypes.create_string_buffer(len(indices) * count * size)
+        slots = (
+            map(ctypes.byref, repeat(buffer), range(pointer * size, len(buffer), count * size))
+            for pointer in range(pointers)
+        )
+        sum(map(function, repeat(self.reference), indices.tolist(), *slots))
+        numbers: Array = np.frombuffer(buffer.raw, kind).reshape(-1, count)
+        return np.where(abs(numbers) < MAX_COORDINATE, numbers, 0).astype(float)
+
+    def _runs(self, firsts: Array, addresses: Array) -> _Runs:
+        matrices = self._fill(_matrix_at, firsts, np.float32, 6)
+        a, b, c, d = matrices.T[:4] * np.nan_to_num(self._each(_size_at, firsts, np.float32))
+        angles = np.arctan2(b, a) / (np.pi / 2)
+        sizes, shears = abs(np.where(abs(a) > abs(b), (d, c), (c, d)))
+        legible = (sizes > 1) & (sizes < 200) & (abs(angles - angles.round()) < MAX_TILT)
+        turns = np.where(legible, angles.round().astype(int) % 4, LEFT_OUT)
+        sizes = np.where(legible, sizes.round(1), 1)
+        x, y = self._fill(_origin_at, firsts, np.float64, 2, 2).T
+        fonts = np.fromiter(map(_font_of, map(ctypes.c_void_p, addresses.tolist())), np.uint64)
+        _, examples, fonts = np.unique(fonts, return_index=True, return_inverse=True)
+        names = [self._font_name(index) for index in firsts[examples].tolist()]
+        styles = list(map(_style, map(names.__getitem__, fonts.tolist()), sizes.tolist()))
+        slanted = np.array([bool(_ITALIC.search(name)) for name in names])[fonts] | (shears > 0.1)
+        return _Runs(styles, fonts, sizes, turns, np.choose(turns % 4, (-y, x, y, -x)), slanted)
+
+    def _font_name(self, index: int) -> str:
         buffer = ctypes.create_string_buffer(256)
         raw.FPDFText_GetFontInfo(self.handle, index, buffer, len(buffer), None)
         # Subsets of one font differ by a prefix, and its extra glyphs sit in a font with a suffix.
-        name = re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", buffer.value.decode("latin-1"))
-        return name, bool(_BOLD.search(name))
+        return re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", buffer.value.decode("latin-1"))
 
-    def _edges(self, turns: NDArray[np.intp]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """Where each character starts and ends along its line."""
-        boxes = (raw.FS_RECTF * len(self.indices))()
-        slots = map(ctypes.byref, repeat(boxes), range(0, ctypes.sizeof(boxes), 16))
-        sum(map(_box_at, repeat(self.reference), self.indices.tolist(), slots))
-        left, top, right, bottom = np.nan_to_num(np.frombuffer(boxes, np.float32)).reshape(-1, 4).T
-        return (
-            np.choose(turns % 4, (left, bottom, -right, -top)),
-            np.choose(turns % 4, (right, top, -left, -bottom)),
-        )
+    def _text(self, runs: _Runs, run_of: Array) -> str:
+        """The characters, after a look at each glyph that may not be what its font claims."""
+        glyphs = runs.fonts[run_of] << 32 | self.codes
+        distinct, firsts, glyph_of = np.unique(glyphs, return_index=True, return_inverse=True)
+        fonts, codes = distinct >> 32, self.codes[firsts]
+        text_fonts = [is_text_font(codes[fonts == font].tolist()) for font in range(fonts[-1] + 1)]
+        trusted = np.array(text_fonts)[fonts]
+        doubtful = ~(trusted & _is_letter(codes))
+        inks = map(Ink._make, self._inks(firsts[doubtful], runs, run_of).tolist())
+        printed = map(printed_character, codes[doubtful].tolist(), inks, trusted[doubtful].tolist())
+        codes[doubtful] = list(map(ord, printed))
+        codes = codes[glyph_of]
+        # A font may give its dash the code of a digit that it also draws.
+        digits = np.flatnonzero((codes >= ord("0")) & (codes <= ord("9")))
+        codes[digits[is_dash(Ink(*self._inks(digits, runs, run_of).T))]] = ord("−")
+        return str(codes.astype("<u4").tobytes(), "utf-32-le")
 
-    def _characters(self, runs: list[_Run], run_numbers: NDArray[np.intp]) -> str:
-        """The characters, after a look at the shape of each distinct glyph."""
-        _, fonts = np.unique([run.font for run in runs], return_inverse=True)
-        glyphs = fonts[run_numbers].astype(np.int64) << 32 | self.codes
-        _, firsts, kinds = np.unique(glyphs, return_index=True, return_inverse=True)
-        printed = [
-            ord(printed_character(code, self._ink(index, runs[number])))
-            for code, index, number in zip(
-                self.codes[firsts].tolist(),
-                self.indices[firsts].tolist(),
-                run_numbers[firsts].tolist(),
-                strict=True,
-            )
-        ]
-        return np.array(printed, "<u4")[kinds].tobytes().decode("utf-32-le")
-
-    def _ink(self, index: int, run: _Run) -> Ink:
-        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
-        raw.FPDFText_GetCharBox(self.handle, index, left, right, bottom, top)
-        x1, y1 = upright(left.value, bottom.value, run.turns)
-        x2, y2 = upright(right.value, top.value, run.turns)
-        size = run.style.size
-        return Ink(abs(x2 - x1) / size, abs(y2 - y1) / size, (run.baseline - max(y1, y2)) / size)
+    def _inks(self, positions: Array, runs: _Runs, run_of: Array) -> Array:
+        left, right, bottom, top = self._fill(_ink_at, self.indices[positions], np.float64, 4, 4).T
+        run = run_of[positions]
+        turns = runs.turns[run] % 4
+        extents = np.where(turns % 2, (top - bottom, right - left), (right - left, top - bottom))
+        lifts = runs.baselines[run] - np.choose(turns, (-bottom, right, top, -left))
+        inks: Array = np.vstack((extents, lifts)) / runs.sizes[run]
+        return inks.T
 
 
-def read_rules(page: pdfium.PdfPage, turns: int) -> list[Rule]:
-    """The pieces of line, and edges of boxes, that run the same way as the text."""
-    rules = []
-    for left, bottom, right, top in _path_boxes(page.raw, pdfium.PdfMatrix(), 0):
-        (x1, y1), (x2, y2) = upright(left, bottom, turns), upright(right, top, turns)
-        if abs(x2 - x1) >= MIN_RULE_LENGTH:
-            thin = abs(y2 - y1) <= MAX_RULE_THICKNESS
-            edges = [(y1 + y2) / 2] if thin else [y1, y2]
-            rules += [Rule(y, min(x1, x2), max(x1, x2), thin) for y in edges]
-    return rules
+def _is_letter(codes: Array) -> Array:
+    return (codes | 32 >= ord("a")) & (codes | 32 <= ord("z"))
 
 
-def _path_boxes(
-    holder: Any, matrix: pdfium.PdfMatrix, depth: int
-) -> Iterator[tuple[float, float, float, float]]:
+@lru_cache(maxsize=1024)
+def _style(font: str, size: float) -> Style:
+    return Style(font, size, bool(_BOLD.search(font)))
+
+
+def read_rules(page: pdfium.PdfPage, turns: int) -> tuple[list[Rule], list[Wall]]:
+    """The pieces of line, and edges of boxes, that run along the text and across it."""
+    rules, walls = [], []
+    for box in _path_boxes(page.raw, pdfium.PdfMatrix(), 0):
+        left, top, right, bottom = upright(box, turns)
+        if bottom - top <= MAX_RULE_THICKNESS:
+            rules.append(Rule((top + bottom) / 2, left, right, drawn=True))
+        elif right - left <= MAX_RULE_THICKNESS:
+            walls.append(Wall((left + right) / 2, top, bottom))
+        else:
+            rules += [Rule(y, left, right, drawn=False) for y in (top, bottom)]
+    return [rule for rule in rules if rule.right - rule.left >= MIN_RULE_LENGTH], walls
+
+
+def _path_boxes(holder: Any, matrix: pdfium.PdfMatrix, depth: int) -> Iterator[Box]:
     count, object_at = (
         (raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject)
         if depth
@@ -193,10 +240,12 @@ def _path_boxes(
     edges = [ctypes.c_float() for _ in range(4)]
     for item in map(object_at, repeat(holder), range(count(holder))):
         kind = raw.FPDFPageObj_GetType(item)
-        if kind == raw.FPDF_PAGEOBJ_PATH and raw.FPDFPageObj_GetBounds(item, *edges):
+        if kind in _DRAWINGS and raw.FPDFPageObj_GetBounds(item, *edges):
             left, bottom, right, top = (edge.value for edge in edges)
             yield matrix.on_rect(left, bottom, right, top) if depth else (left, bottom, right, top)
         elif kind == raw.FPDF_PAGEOBJ_FORM and depth < MAX_FORM_DEPTH:
             inner = raw.FS_MATRIX()
             raw.FPDFPageObj_GetMatrix(item, inner)
-            yield from _path_boxes(item, pdfium.PdfMatrix.from_raw(inner).multiply(matrix), depth + 1)
+            yield from _path_boxes(
+                item, pdfium.PdfMatrix.from_raw(inner).multiply(matrix), depth + 1
+            )

@@ -4,20 +4,28 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import dropwhile
 
 from kbcurate.article import Part
 from kbcurate.readers.builder import ArticleBuilder
 from kbcurate.readers.headings import is_references, part_named
 from kbcurate.readers.pdf.blocks import Block, ends_sentence
 from kbcurate.readers.pdf.body import Body
-from kbcurate.readers.pdf.captions import is_caption
+from kbcurate.readers.pdf.captions import heading_text, is_caption, names_section
 from kbcurate.readers.pdf.hyphens import Joiner
-from kbcurate.readers.pdf.outline import heading_levels, heading_text, is_heading, names_section
+from kbcurate.readers.pdf.outline import heading_levels, is_heading
 from kbcurate.readers.pdf.page import width
-from kbcurate.readers.pdf.small_print import is_affiliation, is_notice, is_prose, is_reference
+from kbcurate.readers.pdf.small_print import (
+    is_affiliation,
+    is_notice,
+    is_prose,
+    is_reference,
+    may_be_reference,
+)
 
 MIN_ABSTRACT_LENGTH = 200
 MAX_ABSTRACT_LENGTH = 4500
+MAX_ABSTRACT_GAP = 6  # In font sizes.
 _ABSTRACT_LABEL = re.compile(r"(?:Abstract|ABSTRACT|Summary|SUMMARY)\b[ .:|—–-]*(?=[A-Z]|$)")
 _RUN_IN_LABEL = re.compile(r"[A-Z][A-Za-z/& ]{2,30} ?:")
 _KEYWORDS = re.compile(r"k ?e ?y ?w ?o ?r ?d", re.I)
@@ -133,6 +141,8 @@ def _split_abstract(passages: list[Passage], body: Body) -> tuple[list[Passage],
     if start is None:
         return [], passages
     rest = passages[passages.index(start) :]
+    # The first column may begin the paper under a side bar, with the abstract to its right.
+    early = list(dropwhile(lambda p: not _is_introduction(p), passages[: passages.index(start)]))
     if not labelled and start.kind is Kind.HEADING and not _is_structured(rest):
         return [], rest
     abstract = _take_abstract(rest, body)
@@ -140,16 +150,21 @@ def _split_abstract(passages: list[Passage], body: Body) -> tuple[list[Passage],
         following = [p for p in rest if p not in abstract and p.kind is Kind.HEADING]
         if not (following and names_section(following[0].text)):
             return [], rest
-    return abstract, [passage for passage in rest if passage not in abstract]
+    return abstract, [passage for passage in early + rest if passage not in abstract]
 
 
 def _opens_text(passage: Passage) -> bool:
     text = passage.text
     if passage.kind is Kind.HEADING:
-        return part_named(heading_text(text)) is Part.INTRODUCTION
+        return _is_introduction(passage)
     labelled = _RUN_IN_LABEL.match(text) and len(text) > MIN_ABSTRACT_LENGTH / 3
     long = len(text) > MIN_ABSTRACT_LENGTH or bool(labelled)
     return long and is_prose(text) and not is_notice(text[:MIN_ABSTRACT_LENGTH])
+
+
+def _is_introduction(passage: Passage) -> bool:
+    named = part_named(heading_text(passage.text))
+    return passage.kind is Kind.HEADING and named is Part.INTRODUCTION
 
 
 def _is_structured(passages: Sequence[Passage]) -> bool:
@@ -169,7 +184,11 @@ def _take_abstract(passages: Sequence[Passage], body: Body) -> list[Passage]:
     size = None
     for passage in passages:
         text = passage.text
-        if size and (_KEYWORDS.match(text) or sum(len(p.text) for p in taken) > MAX_ABSTRACT_LENGTH):
+        if size and (
+            _KEYWORDS.match(text) or sum(len(p.text) for p in taken) > MAX_ABSTRACT_LENGTH
+        ):
+            break
+        if size and passage.page == taken[-1].page and _gap(taken[-1], passage) > MAX_ABSTRACT_GAP:
             break
         if passage.kind is Kind.HEADING:
             if size and not structured and names_section(text):
@@ -186,10 +205,16 @@ def _take_abstract(passages: Sequence[Passage], body: Body) -> list[Passage]:
     return taken
 
 
+def _gap(above: Passage, below: Passage) -> float:
+    last = above.blocks[-1].lines[-1]
+    return (below.blocks[0].lines[0].baseline - last.baseline) / last.size
+
+
 def _add_sections(
     builder: ArticleBuilder, passages: list[Passage], body: Body, joiner: Joiner
 ) -> None:
     first_page = passages[0].page if passages else 1
+    passages = _without_references(passages, body)
     passages = [p for p in passages if not _is_small_print(p, body, first_page)]
     headings = [
         passage.blocks[0]
@@ -204,9 +229,28 @@ def _add_sections(
             builder.caption(text, passage.page)
         elif passage.kind is Kind.TEXT:
             builder.paragraph(text, passage.page)
-        elif (level := levels.get(passage.blocks[0])) and (names_section(text) or not in_references):
+        elif (level := levels.get(passage.blocks[0])) and (
+            names_section(text) or not in_references
+        ):
             builder.heading(heading_text(text), 1 if in_references else level)
             in_references = is_references(heading_text(text))
+
+
+def _without_references(passages: list[Passage], body: Body) -> list[Passage]:
+    """Closing sections often stand between the columns of the list, so its print is the guide."""
+    for heading, *following in (passages[i : i + 4] for i in range(len(passages) - 1)):
+        if heading.kind is Kind.HEADING and is_references(heading_text(heading.text)):
+            size = max(following, key=lambda passage: len(passage.text)).size
+            return [
+                passage
+                for passage in passages
+                if passage.page < heading.page
+                or passage.kind is not Kind.TEXT
+                or passage.size != size
+                or body.has_size(size)
+                or not may_be_reference(passage.text)
+            ]
+    return passages
 
 
 def _heads_text(heading: Passage, following: Sequence[Passage]) -> bool:
@@ -224,8 +268,8 @@ def _is_small_print(passage: Passage, body: Body, first_page: int) -> bool:
     if passage.kind is not Kind.TEXT:
         return False
     text, in_body_size = passage.text, body.has_size(passage.size)
-    if in_body_size and len(text) > 2 * MIN_ABSTRACT_LENGTH and is_prose(text):
-        return False
+    if in_body_size and (passage.page > first_page or len(text) > 2 * MIN_ABSTRACT_LENGTH):
+        return is_reference(text) or text.startswith(("©", "Copyright"))
     if passage.page <= first_page and passage.size < body.style.size and not in_body_size:
         return True
     return is_notice(text) or is_affiliation(text) or is_reference(text)

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from kbcurate.readers.cleaning import as_doi
 from kbcurate.readers.pdf.blocks import Block
 from kbcurate.readers.pdf.body import Body
-from kbcurate.readers.pdf.captions import is_caption
-from kbcurate.readers.pdf.outline import names_section
+from kbcurate.readers.pdf.captions import is_caption, names_section
 from kbcurate.readers.pdf.page import Line, overlap
 from kbcurate.readers.pdf.small_print import is_reference
 

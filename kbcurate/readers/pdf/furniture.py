@@ -14,7 +14,9 @@ MIN_SHARE_OF_PAGES = 0.3  # Odd and even pages differ, and the first has its own
 MAX_PIECES = 4  # A row with more is a table's.
 MIN_LINE_NUMBERS = 5
 _INTEGER = re.compile(r"(?<![\d.·])\d+(?![.·]?\d)|\s")
-_PAGE_NUMBER = re.compile(r"(?:page )?[-–] ?\d{1,4} ?[-–]|(?:page )?\d{1,5}(?: ?(?:of|/) ?\d+)?", re.I)
+_PAGE_NUMBER = re.compile(
+    r"(?:page )?[-–] ?\d{1,4} ?[-–]|(?:page )?\d{1,5}(?: ?(?:of|/) ?\d+)?", re.I
+)
 
 
 def remove_furniture(pages: Sequence[Page]) -> list[Line]:

@@ -5,20 +5,31 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from kbcurate.readers.pdf.columns import Row, columns_under
-from kbcurate.readers.pdf.page import Line, Rule, Span, centre, overlap, span_of, width
+from kbcurate.readers.pdf.page import (
+    Extent,
+    Line,
+    Rule,
+    Span,
+    Wall,
+    centre,
+    overlap,
+    span_of,
+    width,
+)
 from kbcurate.readers.pdf.rows import Box, Boxes, is_value
 from kbcurate.readers.pdf.rules import between, cross
 
 MAX_HEADER_LINES = 10
+MAX_LINE_SPACING = 1.4  # Within a cell, in font sizes.
 _CONTINUES = re.compile(r"\(|[a-z]{2}")
 
 
 def count_header_lines(rows: Sequence[Row], rules: Sequence[Rule]) -> int:
     extent = span_of(phrase for row in rows for phrase in row)
-    stub = extent.left + 3 * rows[0][0].size
+    stub = min((row[1].left for row in rows if len(row) > 1), default=extent.right)
     top = rows[: MAX_HEADER_LINES + 1]
     data = [_is_data(row) for row in top]
-    labelled = [row[0].left < stub for row in top]
+    labelled = [min(centre(row[0]), row[0].left + 3 * row[0].size) < stub for row in top]
     closing = [
         index
         for index, (above, below) in enumerate(pairwise(top), 1)
@@ -29,6 +40,7 @@ def count_header_lines(rows: Sequence[Row], rules: Sequence[Rule]) -> int:
         for end in closing[1:]:
             widest = max(map(len, top[count:end]))
             divides = widest > max(map(len, top[:count])) and any(data[end:])
+            divides &= not (any(labelled[:count]) and any(labelled[count:end]) and count > 1)
             unlabelled = widest > 1 and not any(labelled[count:end])
             if sum(data[count:end]) > (unlabelled and divides) or not (divides or unlabelled):
                 break
@@ -36,6 +48,9 @@ def count_header_lines(rows: Sequence[Row], rules: Sequence[Rule]) -> int:
     else:
         starts = (i for i in range(1, len(top)) if labelled[i] and (data[i] or _is_group(top, i)))
         count = next(starts, 1) if any(data) else 1
+    if all(len(row) == 1 for row in top[:count]):  # A title, above the header proper.
+        headed = count < len(top) - 1 and len(top[count]) > 1 and not data[count]
+        count = count + count_header_lines(rows[count:], rules) if headed else count
     while count < len(top) - 1 and not (labelled[count] or data[count]) and len(top[count]) > 1:
         count += 1
     return count
@@ -50,14 +65,17 @@ def _is_group(rows: Sequence[Row], index: int) -> bool:
     return alone and any(map(_is_data, rows[index + 1 : index + 3]))
 
 
-def find_header(lines: Sequence[Row], columns: Sequence[Span], rules: Sequence[Rule]) -> list[Boxes]:
+def find_header(
+    lines: Sequence[Row], columns: Sequence[Span], rules: Sequence[Rule], walls: Sequence[Wall]
+) -> list[Boxes]:
     """The header's cells, level by level."""
     placed = [_place(row, columns) for row in lines]
     for index in reversed(range(len(lines) - 1)):
         lower = [box for row in placed[index + 1 :] for box in row]
         for box in placed[index]:
             others = {c for other in placed[index] if other is not box for c in other.columns}
-            wider = _underlined(box, placed[index], lower, columns, rules)
+            wider = _walled(box.lines[0], columns, walls)
+            wider = wider or _underlined(box, placed[index], lower, columns, rules)
             wider = wider or _grouped(box, others, lower, columns)
             if wider and others.isdisjoint(wider):
                 box.columns = wider
@@ -83,6 +101,21 @@ def _place(row: Row, columns: Sequence[Span]) -> list[Box]:
     return boxes
 
 
+def _walled(line: Line, columns: Sequence[Span], walls: Sequence[Wall]) -> range | None:
+    """The columns between the vertical lines on either side, in a table that is fully boxed."""
+    level = [wall.x for wall in walls if wall.top < line.baseline - line.size / 3 < wall.bottom]
+    if not level or len({round(wall.x / 3) for wall in walls}) < len(columns) - 1:
+        return None
+    left = max((x for x in level if x < centre(line)), default=columns[0].left)
+    right = min((x for x in level if x > centre(line)), default=columns[-1].right)
+    return _columns_within(Span(left, right), columns)
+
+
+def _columns_within(extent: Extent, columns: Sequence[Span]) -> range | None:
+    inside = [i for i, column in enumerate(columns) if extent.left < centre(column) < extent.right]
+    return range(inside[0], inside[-1] + 1) if inside else None
+
+
 def _underlined(
     box: Box, row: list[Box], lower: list[Box], columns: Sequence[Span], rules: Sequence[Rule]
 ) -> range | None:
@@ -95,10 +128,10 @@ def _underlined(
             continue
         if sum(overlap(rule, other.lines[0]) > line.size for other in row) > 1:
             return None
-        under = [i for i, column in enumerate(columns) if rule.left < centre(column) < rule.right]
+        under = _columns_within(rule, columns)
         above = [b for b in lower if b.y < rule.y and overlap(rule, b.lines[0]) > 0]
-        whole = len(under) == len(columns) or len({round(b.y) for b in above}) < len(above)
-        return range(under[0], under[-1] + 1) if under and not whole else None
+        whole = under == range(len(columns)) or len({round(b.y) for b in above}) < len(above)
+        return None if whole else under
     return None
 
 
@@ -121,15 +154,22 @@ def _grouped(box: Box, others: set[int], lower: list[Box], columns: Sequence[Spa
         for start in _reach(box.columns.start, -1, free)
         for stop in (end + 1 for end in _reach(box.columns.stop - 1, 1, free))
     )
-    for run in sorted(runs, key=len, reverse=True):
+    step = (below.lines[0].baseline - line.baseline) / line.size if below else 0
+    wraps = below is not None and not straddles and bool(_CONTINUES.match(below.lines[0].text))
+    apart = step > MAX_LINE_SPACING
+
+    def merit(run: range) -> tuple[bool, int, int]:
         group = names[run.start : run.stop]
         extent = span_of([*(columns[c] for c in run), *(labels[c].lines[0] for c in run)])
-        centred = abs(centre(extent) - centre(line)) < line.size + 0.06 * width(extent)
-        leads = abs(extent.left - line.left) < line.size / 2
-        repeats = sum(names[i : i + len(run)] == group for i in range(len(names))) > 1
-        if len(set(group)) == len(run) > 1 and (centred or leads) and (repeats or straddles):
-            return run
-    return None
+        centred = abs(centre(extent) - centre(line)) < line.size + 0.08 * width(extent)
+        aligned = centred or abs(extent.left - line.left) < line.size / 2
+        repeats = sum(names[i : i + len(run)] == group for i in range(len(names))) - 1
+        echoes = sum(names.count(name) > 1 for name in group) > 1
+        likely = repeats > 0 or (aligned and straddles) or (centred and (echoes or apart))
+        return likely and not wraps and len(set(group)) == len(run) > 1, aligned + repeats, len(run)
+
+    best = max(runs, key=merit, default=None)
+    return best if best and merit(best)[0] else None
 
 
 def _reach(start: int, step: int, free: set[int]) -> range:

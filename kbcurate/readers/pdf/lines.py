@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, product
 from operator import attrgetter
 
-from kbcurate.readers.pdf.page import ASCENT, DESCENT, Line, Word, commonest_style
+from kbcurate.readers.pdf.page import ASCENT, DESCENT, Line, Word, commonest_style, overlap
 
 # Gaps and shifts, in font sizes.
 SPACE = 0.14
@@ -38,7 +38,8 @@ def join_words(words: Sequence[Word]) -> list[Line]:
             gap = (piece[0].left - right) / piece[0].style.size
             at_edge = starts[round(piece[0].left)] >= MIN_LINES_AT_EDGE
             runs_on = number == previous + 1 and gap < WIDEST_SPACE and not at_edge
-            if not (runs_on or (gap < WIDE_SPACE / 2 and _alike(current[-1], piece[0]))):
+            touches = gap < WIDE_SPACE / 2 and _alike(current[-1], piece[0])
+            if not (runs_on or touches) or (gap < -1 and _overprints(current, piece[0])):
                 current = lines[number] = []
             current += piece
             if gap < -1:
@@ -49,6 +50,11 @@ def join_words(words: Sequence[Word]) -> list[Line]:
 
 def _alike(a: Word, b: Word) -> bool:
     return 0.5 < a.style.size / b.style.size < 2
+
+
+def _overprints(line: list[Word], word: Word) -> bool:
+    """Typesetters leave hidden notes under the text."""
+    return any(overlap(other, word) > 0.4 * word.style.size for other in line[-60:])
 
 
 def _pieces(words: Sequence[Word]) -> list[list[Word]]:
@@ -80,6 +86,14 @@ def _is_initial(piece: list[Word]) -> bool:
 
 def _rows_of_pieces(pieces: list[list[Word]]) -> list[list[int]]:
     largest = [max(piece, key=attrgetter("style.size")) for piece in pieces]
+    ends = defaultdict(list)
+    for piece, word in zip(pieces, largest, strict=True):
+        ends[round(piece[-1].right), round(word.baseline / 20)].append(word)
+    # A superscript that is drawn out of turn goes with the text it touches.
+    for number, (piece, word) in enumerate(zip(pieces, largest, strict=True)):
+        x, y = round(piece[0].left), round(word.baseline / 20)
+        for key in ends.keys() & product((x - 1, x), (y, y + 1)):
+            largest[number] = next((w for w in ends[key] if _is_script(word, w)), largest[number])
     rows: list[list[int]] = []
     limit = float("-inf")
     for number in sorted(range(len(pieces)), key=lambda number: largest[number].baseline):
@@ -89,6 +103,11 @@ def _rows_of_pieces(pieces: list[list[Word]]) -> list[list[int]]:
             limit = word.baseline + SAME_BASELINE * word.style.size
         rows[-1].append(number)
     return rows
+
+
+def _is_script(word: Word, base: Word) -> bool:
+    size = base.style.size
+    return word.style.size < 0.9 * size and abs(word.baseline - base.baseline) < SCRIPT_SHIFT * size
 
 
 def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
@@ -130,14 +149,13 @@ def _text(words: list[Word], baseline: float, size: float) -> str:
     for raised, group in groupby(words, lambda w: w.baseline < high and w.style.size < small):
         run = ""
         for word in group:
-            gap = word.left - right
-            spaced = gap > SPACE * size or (word.spaced and gap > 0.04 * size)
-            run += " " + word.text if spaced else word.text
+            run += " " + word.text if word.spaced or word.left - right > SPACE * size else word.text
             right = word.right
         if raised:
             text += _superscript(run.strip().translate(_PLAIN), text) + "\0"
         else:
             text += run
+    text = text.lstrip()
     if "\0" in text:
         text = re.sub(r"\0(?=\w)", " ", text).replace("\0", "")
     return text if text.isascii() else _plain(text)

@@ -7,26 +7,13 @@ from kbcurate.article import Part
 from kbcurate.readers.headings import is_references, part_named
 from kbcurate.readers.pdf.blocks import Block
 from kbcurate.readers.pdf.body import Body
+from kbcurate.readers.pdf.captions import heading_text, names_section
 from kbcurate.readers.pdf.page import Style
 
 MAX_HEADING_LENGTH = 200
-MAX_NAME_WORDS = 5
 MAIN_PARTS = (Part.INTRODUCTION, Part.METHODS, Part.RESULTS, Part.DISCUSSION)
 _NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,3})\.?[ |]+[A-Z]")
-_LETTER_SPACED = re.compile(r"(?:[A-Za-z]{1,2} ){4,30}[A-Za-z]{1,2}")
 _WORD = re.compile(r"[A-Za-z]{3}")
-
-
-def heading_text(text: str) -> str:
-    text = text.replace("|", " ").strip("■▪•►▶\ufffd ")
-    return text.replace(" ", "") if _LETTER_SPACED.fullmatch(text) else text
-
-
-def names_section(text: str) -> bool:
-    """Whether it is a heading by its words alone."""
-    text = heading_text(text)
-    short = len(text.split()) <= MAX_NAME_WORDS and not text[:1].islower()
-    return short and (is_references(text) or part_named(text) is not None)
 
 
 def is_heading(block: Block, body: Body) -> bool:
@@ -39,7 +26,7 @@ def is_heading(block: Block, body: Body) -> bool:
         return False
     if text.split()[0].islower() and text.split()[0].isalpha():
         return False
-    words = (word for line in block.lines for word in line.words if _WORD.search(word.text))
+    words = (word for line in block.lines for word in line.words if not word.text.isdigit())
     set_apart = all(word.style.font != body.style.font for word in words)
     larger = style.size > 1.1 * body.style.size
     if text.endswith(".") and not (style.bold and set_apart and len(block.lines) == 1):

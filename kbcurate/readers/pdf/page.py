@@ -51,6 +51,14 @@ class Rule(NamedTuple):
     drawn: bool  # Not just the edge of a shade.
 
 
+class Wall(NamedTuple):
+    """A vertical line."""
+
+    x: float
+    top: float
+    bottom: float
+
+
 @dataclass
 class Page:
     """The text of a page that runs in one direction, turned upright."""
@@ -62,6 +70,8 @@ class Page:
     main: bool  # Most of the page's text runs this way.
     lines: list[Line]
     rules: list[Rule] = field(default_factory=list)
+    walls: list[Wall] = field(default_factory=list)
+    tables: list[Rule] = field(default_factory=list)  # Where each was taken from.
 
     def remove(self, lines: Iterable[Line]) -> None:
         unwanted = set(lines)

@@ -4,18 +4,22 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from kbcurate.readers.pdf.body import Body
 from kbcurate.readers.pdf.captions import CONTINUED, is_caption, table_label
 from kbcurate.readers.pdf.columns import Row, split_into_phrases
 from kbcurate.readers.pdf.lines import rows_of
 from kbcurate.readers.pdf.page import Line, Page, Rule, Span, centre, overlap, span_of, width
+from kbcurate.readers.pdf.rows import is_value
 from kbcurate.readers.pdf.rules import between, cross
 
 # In font sizes.
 MAX_GAP_UNDER_CAPTION = 6
 MAX_GAP_BETWEEN_ROWS = 5
 MAX_GAP_ABOVE_NOTE = 3
+
+MAX_ROWS_TO_MEASURE = 8
 _NOTE = re.compile(
     r"\^|[*†‡§¶#]|(?:Notes?|NOTES?|Abbreviations?|Sources?|Legend|Key)\b ?[.:—]|https?:|doi:"
     r"|(?:Data|Values|Results|Numbers) (?:are|were)\b|\(?(?i:continue[ds])"
@@ -63,8 +67,7 @@ def find_region(start: Line, page: Page, body: Body) -> Region:
 
 def find_continuation(extent: Span, page: Page, body: Body) -> Region:
     """The rest of a table, at the top of the next page with no caption."""
-    lines = [line for line in page.lines if overlap(line, extent) > 0]
-    top = min((line.top for line in lines), default=page.top)
+    top = min((line.top for line in page.lines), default=page.top)
     beside = [line for line in page.lines if line.top < top + 3 * body.style.size]
     return _below(Region([], _free_span(extent, beside, body)), top, page, body)
 
@@ -75,7 +78,9 @@ def _caption(start: Line, page: Page, body: Body) -> list[Line]:
     bare = label is not None and len(start.text) - label.end() < 3
     if bare:
         row = next(row for row in rows_of(page.lines) if start in row)
-        title = [x for x in row if 0 < x.left - start.right < 4 * start.size and x.size == start.size]
+        title = [
+            x for x in row if 0 < x.left - start.right < 4 * start.size and x.size == start.size
+        ]
         caption += title[:1]
         bare = not title
     reach = span_of(caption)
@@ -90,7 +95,10 @@ def _caption(start: Line, page: Page, body: Body) -> list[Line]:
         )
         if len(row) > 1 or ruled or is_caption(line.text) or _is_tabular(split_into_phrases(row)):
             break
-        near = line.baseline - last.baseline < (2.6 if bare else max(1.6, body.spacing + 0.1)) * last.size
+        near = (
+            line.baseline - last.baseline
+            < (2.6 if bare else max(1.6, body.spacing + 0.1)) * last.size
+        )
         aligned = line.left < caption[0].right or abs(centre(line) - centre(last)) < 2 * last.size
         alike = abs(line.size - last.size) < 0.4 and width(line) < width(reach) + 8 * last.size
         if not (near and (bare or (aligned and alike))):
@@ -104,7 +112,7 @@ def _extent(caption: list[Line], page: Page, body: Body) -> Span:
     """The width of the table's top rule, else all the room that the text beside it leaves."""
     own, size = span_of(caption), caption[0].size
     top, bottom = caption[0].top, caption[-1].bottom
-    beside = [x for x in page.lines if top - size < x.baseline < bottom + 3 * size]
+    beside = [x for x in page.lines if top - size < x.baseline < bottom + 7 * size]
     free = _free_span(own, beside, body)
     near = [rule for rule in page.rules if top < rule.y < bottom + MAX_GAP_UNDER_CAPTION * size]
     first = max((rule for rule in near if overlap(rule, own) > 0), key=width, default=None)
@@ -133,7 +141,7 @@ def _below(region: Region, top: float, page: Page, body: Body) -> Region:
     rows = rows_of(line for line in lines if overlap(line, region.extent) > 1)
     if not rows or rows[0][0].top - top > MAX_GAP_UNDER_CAPTION * rows[0][0].size:
         return region
-    count = _count_rows(rows, region.extent, page.rules, body)
+    count = _count_rows(list(_candidates(rows, region.extent, page, body)))
     if count:
         region.rows = rows[:count]
         region.notes = list(_notes(rows[count - 1 :], body))
@@ -156,58 +164,69 @@ def _above(region: Region, page: Page, body: Body) -> Region:
     return region
 
 
-def _count_rows(rows: list[list[Line]], extent: Span, rules: Sequence[Rule], body: Body) -> int:
-    """How many of the rows below a caption are the table's: none, unless some have columns."""
-    phrased: list[Row] = []
-    ruled = [False]
+class _Candidate(NamedTuple):
+    """A row that may be the table's."""
+
+    first: Line
+    extent: Span
+    tabular: bool
+    rules: list[Rule]  # Those just under it.
+
+
+def _candidates(rows: list[Row], extent: Span, page: Page, body: Body) -> Iterator[_Candidate]:
     for row, following in zip(rows, [*rows[1:], None], strict=True):
         if _is_foreign(row, extent, body):
-            break
-        phrased.append(split_into_phrases(row))
-        if following is None:
-            ruled.append(cross([r for r in rules if 0 < r.y - row[0].baseline < 3 * r_size(row)], _printed(rows, extent)))
-            break
-        gap = (following[0].baseline - row[0].baseline) / row[0].size
-        crossing = between(rules, row[0], following[0])
-        ruled.append(cross(crossing, _printed(rows[: len(phrased)], extent)))
-        if gap > MAX_GAP_BETWEEN_ROWS:
-            break
-    tabular = [_is_tabular(row) for row in phrased]
-    if not any(tabular):
+            return
+        first = row[0]
+        reach = first.baseline + MAX_GAP_BETWEEN_ROWS * first.size
+        end = min(reach, following[0].baseline - following[0].size / 2) if following else reach
+        rules = [rule for rule in page.rules if first.bottom <= rule.y <= end]
+        yield _Candidate(first, span_of(row), _is_tabular(split_into_phrases(row)), rules)
+        if end == reach:
+            return
+
+
+def _count_rows(rows: list[_Candidate]) -> int:
+    """How many of the rows below a caption are the table's: none, unless some have columns."""
+    tabular = [index for index, row in enumerate(rows) if row.tabular]
+    if not tabular:
         return 0
-    printed = span_of(line for row, has in zip(phrased, tabular, strict=True) if has for line in row)
-    end = next(
-        (
-            index
-            for index in range(tabular.index(True) + 2, len(phrased))
-            if _starts_notes(index, phrased, tabular, ruled, printed, rules)
-        ),
-        len(phrased),
+    printed = span_of(rows[index].extent for index in tabular[:MAX_ROWS_TO_MEASURE])
+    ruled = [cross(row.rules, printed) for row in rows]
+    later = range(tabular[0] + 2, len(rows))
+    end = next((index for index in later if _is_after(index, rows, ruled, printed)), len(rows))
+    count = max(index for index in tabular if index < end) + 1
+    if any(ruled[count - 1 : end]):
+        count = ruled.index(True, count - 1) + 1
+    else:
+        while count < end and _wraps(rows[count - 1].first, rows[count].first, printed):
+            count += 1
+    return count if count > 1 else 0
+
+
+def _is_after(index: int, rows: list[_Candidate], ruled: list[bool], printed: Span) -> bool:
+    """Whether a row is the first of the footnotes, or of something else below the table."""
+    row, closed = rows[index], ruled[index - 1]
+    if closed and not any(ruled[index : index + 2]):
+        if row.first.top - rows[index - 1].rules[-1].y > 1.8 * row.first.size:
+            return True
+    if row.tabular or row.first.left > printed.left + 0.2 * width(printed):
+        return False
+    long = width(row.extent) > 0.5 * width(printed)
+    last = (closed and not any(ruled[index:])) or not any(
+        r.tabular for r in rows[index : index + 3]
     )
-    last = max(index for index in range(end) if tabular[index]) + 1
-    closing = next((index for index in range(last, end + 1) if ruled[index]), None)
-    if closing is None:
-        closing = last
-        while closing < end and _wraps(phrased[closing - 1][0], phrased[closing][0], printed):
-            closing += 1
-    return closing if closing > 1 else 0
+    return bool(_NOTE.match(row.first.text)) or (long and last)
 
 
-def r_size(row: Row) -> float:
-    return row[0].size
-
-
-def _printed(rows: Sequence[Row], extent: Span) -> Span:
-    return extent if width(extent) < float("inf") else span_of(x for row in rows[:8] for x in row)
-
-
-def _is_foreign(row: list[Line], extent: Span, body: Body) -> bool:
+def _is_foreign(row: Row, extent: Span, body: Body) -> bool:
     """Running text, a heading or another caption."""
+    labels = len(row) > 2 or any(is_value(line.text) for line in row)
     return any(
         is_caption(line.text)
         or line.size > 1.25 * body.style.size
         or width(line) - overlap(line, extent) > 4 * line.size
-        or (body.is_prose(line) and not _is_tabular(split_into_phrases([line])) and all(len(x.text) > 25 for x in row))
+        or (body.is_prose(line) and not labels and not _is_tabular(split_into_phrases([line])))
         for line in row
     )
 
@@ -216,29 +235,6 @@ def _is_tabular(phrases: Row) -> bool:
     if len(phrases) > 1 and len(phrases[0].text) < 3 and len(phrases[1].text) > 30:
         phrases = phrases[1:]  # A footnote's marker.
     return any(b.left - a.right > 0.9 * a.size for a, b in pairwise(phrases))
-
-
-def _starts_notes(
-    index: int,
-    rows: list[Row],
-    tabular: list[bool],
-    ruled: list[bool],
-    printed: Span,
-    rules: Sequence[Rule],
-) -> bool:
-    line, above = rows[index][0], rows[index - 1][0]
-    if ruled[index]:
-        under_rule = line.top - max(rule.y for rule in between(rules, above, line))
-        if under_rule > 1.8 * line.size and not any(ruled[index + 1 : index + 3]):
-            return True
-    if tabular[index] or line.left > printed.left + 0.2 * width(printed):
-        return False
-    if _NOTE.match(line.text):
-        return True
-    long = width(span_of(rows[index])) > 0.5 * width(printed)
-    if not any(ruled[index + 1 :]) and ruled[index] and sum(ruled[:index]) > 0 and long:
-        return True
-    return long and not any(tabular[index : index + 3])
 
 
 def _wraps(above: Line, line: Line, printed: Span) -> bool:
@@ -258,6 +254,7 @@ def _notes(rows: list[list[Line]], body: Body) -> Iterator[Line]:
         if is_caption(row[0].text) or (index and line.size > max(x.size for x in above) + 0.4):
             return
         small = line.size < 0.96 * body.style.size and line.size <= size + 1
-        if not (small or marked or (step < 1.4 and len(row) == 1) or (index == 0 and step < 2)):
+        limit = 1.4 if index or body.is_prose(line) else 2
+        if not (small or marked or (len(row) == 1 and step < limit)):
             return
         yield from row

@@ -10,10 +10,14 @@ from kbcurate.readers.pdf.columns import Row, columns_under, split_at_columns
 from kbcurate.readers.pdf.page import Line, Rule, Span, width
 from kbcurate.readers.pdf.rules import between, cross
 
-INTERLEAVED = 0.85  # In font sizes. Lines this close belong to cells that are centred on each other.
+INTERLEAVED = (
+    0.85  # In font sizes. Lines this close belong to cells that are centred on each other.
+)
 TIGHTER = 0.9  # Lines within a row, as a share of the spacing between rows.
-_VALUE = re.compile(r"[<>≤≥~=−–+-]? ?[.·]?\d(?:[^A-Za-z^]|to|[eEx]\b|[eE]\d)*(?:\^.*)?|[–—-]|N[ASD]")
-_UNFINISHED = re.compile(r"(?:[,;/±&(+]|\w ?[–-]|\b(?:to|and|or|of|in|with|for|vs\.?))$")
+_VALUE = re.compile(
+    r"[<>≤≥~=−–+-]? ?[.·]?\d(?:[^A-Za-z^]|to|[eEx]\b|[eE]\d)*(?:\^.*)?|[–—-]|N[ASD]"
+)
+_UNFINISHED = re.compile(r"(?:[,;/±&(+×=]|\w ?[–-]|\b(?:to|and|or|of|in|with|for|vs\.?))$")
 _RUNS_ON = re.compile(r"[(\[±]|[a-z]+\b(?![.\d])|[a-z]+\.$")
 
 
@@ -95,10 +99,18 @@ def _clash(row: Boxes, boxes: Boxes) -> bool:
 def _is_one_row(band: Sequence[Boxes]) -> bool:
     row: Boxes = {}
     for boxes in band:
-        if _clash(row, boxes):
+        if _clash(row, boxes) or _is_member(row, boxes):
             return False
         _merge(row, boxes)
     return True
+
+
+def _is_member(row: Boxes, boxes: Boxes) -> bool:
+    """Whether a line is the first of a group, indented under the group's heading."""
+    if not (0 in row and 0 in boxes and len(boxes) > len(row)):
+        return False
+    label = boxes[0].lines[0]
+    return label.left - row[0].lines[0].left > label.size / 2 and not _RUNS_ON.match(label.text)
 
 
 def _row_spacing(placed: Sequence[Boxes]) -> float:
@@ -124,15 +136,27 @@ def _wraps(row: Boxes, boxes: Boxes, columns: Sequence[Span]) -> bool:
         if not (above and (_is_unfinished(above) or _RUNS_ON.match(label.lines[0].text))):
             return False
         if len(row) == 1 < len(boxes):  # A group's heading is shorter than a label that wraps.
-            first_word = width(label.lines[0].words[0])
-            return above.lines[-1].right + first_word > columns[0].right - label.lines[0].size
-        if _is_unfinished(above) or len(boxes) == 1:
+            return _is_full(above, label.lines[0], columns[0])
+        if len(boxes) == 1 or any(_is_unfinished(row[c]) for c in boxes if c in row):
             return True
         return 2 * len(boxes) <= len(row) or label.lines[0].text[0] in "(["
     return all(
-        column in row and (_is_unfinished(row[column]) or not is_value(box.lines[0].text))
+        column in row and _carries_on(row[column], box.lines[0], columns[column])
         for column, box in boxes.items()
     )
+
+
+def _carries_on(above: Box, line: Line, column: Span) -> bool:
+    if _is_unfinished(above) or line.text[0] in "([":
+        return True
+    return not (is_value(line.text) or is_value(above.lines[0].text)) and _is_full(
+        above, line, column
+    )
+
+
+def _is_full(above: Box, line: Line, column: Span) -> bool:
+    """Whether the next line's first word would not have fitted on this one."""
+    return width(above.lines[-1]) + width(line.words[0]) + 1.5 * line.size > width(column)
 
 
 def _span_centred_cells(rows: list[Boxes], column: int) -> list[Boxes]:

@@ -2,6 +2,8 @@
 
 import re
 
+CHARACTERS_A_MARK = 200
+_YEAR_OR_DOI = re.compile(r"\b(?:19|20)\d\d\b|\b10\.\d{4}")
 _NOTICE = re.compile(
     r"©|\bcopyright\b|creative ?commons|open.access article|all rights reserved"
     r"|\bcorrespond(?:ence|ing author)|\be-?mail\b|\w@\w|contributed equally|downloaded from"
@@ -31,6 +33,12 @@ def is_affiliation(text: str) -> bool:
 
 def is_reference(text: str) -> bool:
     return _AUTHOR.search(text[:50]) is not None and _CITATION.search(text) is not None
+
+
+def may_be_reference(text: str) -> bool:
+    """A looser test, for text in the print of the reference list."""
+    marks = len(_AUTHOR.findall(text)) + len(_YEAR_OR_DOI.findall(text))
+    return len(text) < CHARACTERS_A_MARK * marks or not is_prose(text)
 
 
 def is_prose(text: str) -> bool:

@@ -5,9 +5,11 @@ copied as "1.1e2.3" and "−0.5" as "20.5". The shape of the ink gives them away
 """
 
 import unicodedata
+from collections.abc import Collection
 from typing import NamedTuple
 
 UNKNOWN = "\ufffd"
+MIN_TEXT_FONT_GLYPHS = 15
 LINE_END_HYPHEN = 2  # PDFium's code for a hyphen that ends a line.
 _DASHES = "-‐‑‒–—―−\xad"
 # The Symbol font's own codes, which word processors move into the private use area.
@@ -32,15 +34,26 @@ class Ink(NamedTuple):
     lift: float  # Of its bottom above the baseline.
 
 
-def printed_character(code: int, ink: Ink) -> str:
+def is_text_font(codes: Collection[int]) -> bool:
+    """Judged by the distinct characters that a page takes from it."""
+    return len(codes) >= MIN_TEXT_FONT_GLYPHS or any(ord(digit) in codes for digit in "0789")
+
+
+def is_dash(ink: Ink) -> bool:
+    """Written with `&` to work on arrays too."""
+    flat = (ink.height > 0) & (ink.height < 0.13) & (ink.width > 2.5 * ink.height)
+    return flat & (ink.width > 0.2) & (ink.lift > 0.1) & (ink.lift < 0.42)
+
+
+def printed_character(code: int, ink: Ink, in_text_font: bool) -> str:
     claimed = _claimed_character(code)
     if claimed in _DASHES or unicodedata.combining(claimed):
         return claimed
-    if 0 < ink.height < 0.13 and ink.width > max(0.2, 2.5 * ink.height) and 0.1 < ink.lift < 0.42:
+    if is_dash(ink):
         return "−" if ink.width > 0.56 or claimed in ("2", UNKNOWN) else "–"
     if 0.13 < ink.height < 0.33 and ink.width > 0.45 and ink.lift > 0.05:
         return "=" if claimed in _TWO_BARS + UNKNOWN else claimed
-    if ink.height > 0.4 and ink.width > max(0.45, 0.97 * ink.height):
+    if not in_text_font and ink.height > 0.4 and ink.width > max(0.45, 0.97 * ink.height):
         return _SQUARE_SIGNS.get(claimed, claimed)
     if claimed == UNKNOWN and 0 < max(ink.width, ink.height) < 0.2 and 0.12 < ink.lift < 0.4:
         return "·"
