@@ -1,0 +1,212 @@
+"""Each speed target beside its baseline: python -m benchmarks.speed DATA [PART...]
+
+Needs the `benchmarks` extra, and a machine with nothing else to do.
+"""
+
+import argparse
+import itertools
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import cached_property, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks import baselines
+from benchmarks.timing import (
+    KBCURATE,
+    command,
+    cpu_seconds,
+    duration,
+    kbcurate,
+    medians,
+    print_header,
+    print_row,
+    wall_seconds,
+)
+from kbcurate import KnowledgeBase
+from kbcurate.article import Article
+from kbcurate.db.reviews import form_tasks
+from kbcurate.extract.extractor import Hints, Task
+from kbcurate.extract.methods import extractor_class
+from kbcurate.learning.lessons import load_lessons
+from kbcurate.models.ngrams import NgramScorer
+from kbcurate.readers import read_file
+
+COPIES_TO_INGEST = 2000
+COPIES_TO_SUGGEST = 600
+
+
+class Row(NamedTuple):
+    work: str
+    baseline: str
+    ours: float
+    theirs: float
+    target: float  # The least that their time, divided by ours, should be.
+
+
+class Bench:
+    def __init__(self, data: Path, scratch: Path) -> None:
+        self.data, self._scratch, self._numbers = data, scratch, itertools.count()
+        self.jats = sorted(data.glob("pdf/*.nxml")) + sorted(data.glob("*/unlabelled/*.nxml"))
+
+    def database(self, copy_of: Path | None = None) -> Path:
+        path = self._scratch / f"{next(self._numbers)}.db"
+        if copy_of:
+            shutil.copy(copy_of, path)
+        else:
+            kbcurate(path, "db", "upgrade")
+        return path
+
+    def ingested(self, *folders: str) -> Path:
+        path = self.database()
+        kbcurate(path, "ingest", *(self.data / folder for folder in folders))
+        return path
+
+    def copies(self, count: int) -> Path:
+        """The JATS papers over and over, each copy as a study of its own."""
+        folder = Path(tempfile.mkdtemp(dir=self._scratch))
+        for number, path in zip(range(count), itertools.cycle(self.jats)):
+            text = re.sub(rb"<article-id .*?</article-id>", b"", path.read_bytes())
+            text = text.replace(b"<article-title>", b"<article-title>Copy %d: " % number, 1)
+            (folder / f"PMID_{97_000_000 + number}.nxml").write_bytes(text)
+        return folder
+
+    @cached_property
+    def screening(self) -> Path:
+        return self.ingested("dta/training")
+
+    @cached_property
+    def norman(self) -> tuple[NgramScorer, float]:
+        """Norman's model, and the time it takes to train for one of the three fields."""
+        with KnowledgeBase(self.database(self.screening)) as kb:
+            kb.label()
+            with kb.database.read() as transaction:
+                lessons = load_lessons(transaction, Task("field", "index_test"))
+        texts, labels = [], []
+        for lesson in lessons:
+            matched = {place.sentence for label in lesson.labels for place in label.places}
+            texts += [sentence.text for sentence in lesson.article.sentences]
+            labels += [index in matched for index in range(len(lesson.article.sentences))]
+        fitted: list[NgramScorer] = []
+        fit = partial(NgramScorer("pointwise").fit, texts, labels, [1.0] * len(texts))
+        seconds = cpu_seconds(lambda: fitted.append(fit()))
+        return fitted[0], seconds
+
+
+def suggesting(bench: Bench) -> Iterator[Row]:
+    encode = baselines.bert_pass()
+    for form in ("penetrance", "dta"):
+        paths = sorted((bench.data / form / "unlabelled").iterdir())
+        articles = [article for path in paths for article in read_file(path)]
+        texts = [[sentence.text for sentence in article.sentences] for article in articles]
+        with KnowledgeBase(bench.database()) as kb, kb.database.read() as transaction:
+            extractors = [extractor_class(t).start(t) for t in form_tasks(transaction, form)]
+
+        def extract(articles: list[Article] = articles, extractors: list = extractors) -> None:
+            for article, extractor in itertools.product(articles, extractors):
+                extractor.extract(article, Hints())
+
+        ours = cpu_seconds(extract) / len(articles)
+        work = f"All {form} suggestions for a full text"
+        # BERT reads three of the papers, and its time is scaled to the average paper's length.
+        share = sum(map(len, texts[:3])) / (sum(map(len, texts)) / len(texts))
+        bert = sum(cpu_seconds(partial(encode, paper)) for paper in texts[:3]) / share
+        yield Row(work, "one BERT-base pass", ours, bert, 300)
+        norman = sum(cpu_seconds(partial(bench.norman[0].score, paper)) for paper in texts)
+        yield Row(work, "Norman's model, one field", ours, norman / len(texts), 3)
+
+
+def starting(bench: Bench) -> Iterator[Row]:
+    path = bench.ingested("penetrance/unlabelled", "dta/articles")
+    with KnowledgeBase(path) as kb:
+        entries = list(kb.suggest(all_studies=True))
+    ids = (entry.id for entry in entries)
+    pmids = itertools.cycle(dict.fromkeys(entry.pmid for entry in entries if entry.pmid))
+    fresh = bench.ingested("penetrance/unlabelled", "dta/articles")
+    commands = {
+        "`suggest --pmid`": (lambda: kbcurate(fresh, "suggest", "--pmid", next(pmids)), 2),
+        "`--help`": (partial(command, *KBCURATE, "--help"), 0.7),
+        "`pending`": (partial(kbcurate, path, "pending"), 1.4),
+        "`approve`": (lambda: kbcurate(path, "approve", next(ids), "--by", "ann"), 1.4),
+    }
+    for name, (work, most) in commands.items():
+        ours, theirs = medians(work, partial(command, sys.executable, "-c", "import sqlmodel"))
+        yield Row(f"{name}, whole process", "`import sqlmodel`", ours, theirs, 1 / most)
+
+
+def reading(bench: Bench) -> Iterator[Row]:
+    by_size = sorted(bench.jats, key=lambda path: path.stat().st_size)
+    half = len(by_size) // 2
+    for size, paths in (("short", by_size[:half]), ("long", by_size[half:])):
+
+        def each(work, repeats: int, paths: list[Path] = paths) -> float:
+            return cpu_seconds(lambda: [work(path) for path in paths], repeats) / len(paths)
+
+        ours = each(lambda path: list(read_file(path)), 5)
+        theirs = each(partial(baselines.read_jats, split=baselines.split_with_sentencex), 5)
+        yield Row(f"Reading a {size} JATS paper", "pubmed_parser, sentencex", ours, theirs, 1)
+        with KnowledgeBase(bench.database()) as kb:
+            kb.ingest(*(by_size[half:] if size == "short" else by_size)[:1])
+            ours = cpu_seconds(partial(kb.ingest, *paths, workers=1)) / len(paths)
+        theirs = each(partial(baselines.read_jats, split=baselines.split_with_pysbd), 1)
+        yield Row(f"Ingesting a {size} JATS paper", "pubmed_parser, pysbd", ours, theirs, 6)
+
+
+def learning(bench: Bench) -> Iterator[Row]:
+    with KnowledgeBase(bench.database(bench.screening)) as kb:
+        with kb.database.read() as transaction:
+            sentences = transaction.rows(
+                "SELECT study_id, text FROM kb_sentence JOIN kb_document d ON d.id = document_id "
+                "ORDER BY study_id"
+            )
+            values = transaction.rows(
+                "SELECT study_id, group_concat(value, '; ') FROM kb_entry "
+                "JOIN kb_field_value ON entry_id = id GROUP BY study_id, field"
+            )
+        theirs = cpu_seconds(partial(baselines.label_in_memory, sentences, values), 2)
+        baseline = "scikit-learn in memory"
+        yield Row("`label`, 4,632 abstracts", baseline, cpu_seconds(kb.label), theirs, 0.5)
+        yield Row("`label` again", baseline, cpu_seconds(kb.label), theirs, 0.5)
+        ours = cpu_seconds(kb.train)
+    yield Row("`train`, three fields", "Norman's model, three fields", ours, 3 * bench.norman[1], 4)
+
+
+def two_cores(bench: Bench) -> Iterator[Row]:
+    def both(name: str, start: Path, *arguments: object) -> Row:
+        one, two = (
+            wall_seconds(partial(kbcurate, bench.database(start), *arguments, "--workers", count))
+            for count in (1, 2)
+        )
+        return Row(f"{name} on two cores", "one core", two, one, 1.7)
+
+    empty, papers = bench.database(), bench.copies(COPIES_TO_INGEST)
+    yield both(f"`ingest`, {COPIES_TO_INGEST:,} JATS papers,", empty, "ingest", papers)
+    kbcurate(empty, "ingest", bench.copies(COPIES_TO_SUGGEST))
+    yield both(f"`suggest`, {COPIES_TO_SUGGEST} full texts,", empty, "suggest", "--all", "--json")
+
+
+PARTS = {part.__name__: part for part in (suggesting, starting, reading, learning, two_cores)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("parts", nargs="*", help=f"some of: {', '.join(PARTS)}")
+    arguments = parser.parse_args()
+    print_header("Work", "Baseline", "kbcurate", "Baseline", "Times as fast", "Target")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(arguments.data, Path(scratch))
+        for name in arguments.parts or PARTS:
+            for work, baseline, ours, theirs, target in PARTS[name](bench):
+                ratio = theirs / ours
+                verdict = f"{target:.3g}" + ("" if ratio >= target else ", missed")
+                print_row(
+                    [work, baseline, duration(ours), duration(theirs), f"{ratio:.3g}", verdict]
+                )
+
+
+if __name__ == "__main__":
+    main()
