@@ -14,6 +14,7 @@ from kbcurate.cli.common import (
     open_kb,
     print_json_lines,
     print_table,
+    printable,
 )
 from kbcurate.cli.learning import Encoder
 
@@ -103,7 +104,7 @@ def evaluate(
 
 def print_comparison(comparison: "Comparison", *, per_paper: bool) -> None:
     for (task, truth), results in comparison.tables().items():
-        print(f"{task}, against {truth}")
+        print(printable(f"{task}, against {truth}"))
         print_runs(results)
         print_figures(results)
         if per_paper:
@@ -143,7 +144,7 @@ def print_papers(results: Sequence["Result"]) -> None:
     if papers := sorted({paper for result in results for paper in result.average_precisions}):
         columns = [{p: f"{ap:.3f}" for p, ap in r.average_precisions.items()} for r in results]
         print_table(
-            ("paper", *(result.name for result in results)),
+            ("paper", *(printable(result.name) for result in results)),
             ((paper, *(column.get(paper) for column in columns)) for paper in papers),
         )
         print()

@@ -192,7 +192,10 @@ def save_weights(network: nn.Module) -> bytes:
 
 
 def load_weights(network: nn.Module, saved: bytes) -> None:
-    network.load_state_dict(network.state_dict() | safetensors.torch.load(saved))
+    try:
+        network.load_state_dict(network.state_dict() | safetensors.torch.load(saved))
+    except (safetensors.SafetensorError, RuntimeError) as error:
+        raise ValueError("the saved weights do not fit their network") from error
 
 
 def _safe_config(settings: dict[str, Any]) -> Any:
@@ -213,7 +216,7 @@ def _safe_config(settings: dict[str, Any]) -> Any:
 def _gains_by_bfloat16(device_type: str) -> bool:
     """Hardware that has to emulate bfloat16 is several times slower with it."""
     if device_type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device_type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 

@@ -61,15 +61,11 @@ class Network(nn.Module, Generic[Target]):
         """A trained copy: Adam with a warm-up and a linear decay, as in BERT's own recipe."""
         network = copy.deepcopy(self).train()
         batches = _shuffled_batches(inputs, schedule)
-        head_rate = HEAD_RATE_FACTOR * schedule.learning_rate
         optimizer = torch.optim.AdamW(
-            [
-                {"params": network.encoder.parameters()},
-                {"params": network.head.parameters(), "lr": head_rate},
-            ],
-            lr=schedule.learning_rate,
-            fused=True,
+            network.encoder.parameters(), schedule.learning_rate, fused=True
         )
+        head_rate = HEAD_RATE_FACTOR * schedule.learning_rate
+        optimizer.add_param_group({"params": network.head.parameters(), "lr": head_rate})
         rate = torch.optim.lr_scheduler.LambdaLR(optimizer, _warm_up_and_decay(len(batches)))
         with torch.random.fork_rng():
             torch.manual_seed(schedule.seed)

@@ -62,9 +62,8 @@ def fit_calibrated(
     """
     truth, importance = np.array(labels), np.array(weights, dtype=np.float64)
     if truth.all() or not truth.any():
-        return Hyperplane(
-            np.zeros(matrix.shape[1]), float(logit((truth.sum() + 1) / (len(truth) + 2)))
-        )
+        share = (truth.sum() + 1) / (len(truth) + 2)
+        return Hyperplane(np.zeros(matrix.shape[1]), float(logit(share)))
     plane = learn(matrix, truth, importance)
     margins = plane.margins(matrix)
     if min(truth.sum(), (~truth).sum()) >= CALIBRATION_FOLDS:

@@ -27,7 +27,8 @@ BUCKETS = 2**20
 # Of words, words, stems, stems, characters and cased characters; the others are binary.
 IS_TF_IDF = (True, False, True, False, True, True)
 EPOCHS = 5
-PAIRS_AT_ONCE = 2000
+PAIRS_PER_EXAMPLE = 3
+PAIRS_AT_ONCE = 500
 
 _WORD = re.compile(r"\w+")
 _stem = lru_cache(maxsize=100_000)(snowballstemmer.stemmer("porter").stemWord)
@@ -98,8 +99,8 @@ class NgramScorer:
         model = SGDClassifier("log_loss", fit_intercept=False, random_state=self.seed)
         random = np.random.default_rng(self.seed)
         # A classifier needs both classes, so every other pair is turned round.
-        signs = np.resize(np.float32([1, -1]), PAIRS_AT_ONCE)
-        for _ in range(EPOCHS + len(labels) // PAIRS_AT_ONCE):
+        signs = np.resize(np.array([1, -1], np.float32), PAIRS_AT_ONCE)
+        for _ in range(0, PAIRS_PER_EXAMPLE * len(labels), PAIRS_AT_ONCE):
             better, worse = (
                 random.choice(np.flatnonzero(side), PAIRS_AT_ONCE) for side in (labels, ~labels)
             )
