@@ -69,15 +69,26 @@ def data_items(text: str, fields: Sequence[str]) -> tuple[tuple[str, str], ...]:
 
 
 def _parts(text: str, fields: Sequence[str]) -> Iterator[tuple[str, str]]:
-    labels = list(_FIELD_LABEL.finditer(text)) if fields[0] in _FIELD_LABELS else []
+    labels = _field_labels(text, fields) if fields[0] in _FIELD_LABELS else []
     named = {label.lastgroup for label in labels}
-    # Text before any label belongs to the one field that no label names.
-    unnamed = [field for field in fields if field not in named]
+    # Text before any label belongs to the column's one field, or the one that no label names.
+    unnamed = fields if len(fields) == 1 else [field for field in fields if field not in named]
     if len(unnamed) == 1:
         yield unnamed[0], text[: labels[0].start()] if labels else text
     ends = [label.start() for label in labels[1:]] + [len(text)]
     for label, end in zip(labels, ends, strict=False):
         yield str(label.lastgroup), text[label.end() : end]
+
+
+def _field_labels(text: str, fields: Sequence[str]) -> list[re.Match[str]]:
+    """Without a colon, a field's name is a label only while that field awaits its answer."""
+    labels, awaited = [], set(fields)
+    for label in _FIELD_LABEL.finditer(text):
+        opens = label.lastgroup in awaited and (len(fields) > 1 or not label.start())
+        if opens or label[0].endswith((":", "=")):
+            labels.append(label)
+            awaited.discard(str(label.lastgroup))
+    return labels
 
 
 def _values(part: str) -> Iterator[str]:
@@ -101,7 +112,7 @@ def _labelled_values(piece: str, *, split: bool) -> Iterator[str]:
         if label == "Other":  # How Covidence marks an answer that was not among the choices.
             yield value
         elif not _NOT_A_NAME.search(label) and value.strip(" .").lower() not in ("yes", "no"):
-            yield from _listed(re.sub(r" \([^()]*\)\W*$", "", value))
+            yield from _listed(re.sub(r" \([^()]*\)\W{0,3}$", "", value))
 
 
 def _listed(text: str) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from kbcurate.errors import InputError
 from kbcurate.findings import KINDS, MEASURES
-from kbcurate.sheets.cells import Cell, header_key
+from kbcurate.sheets.cells import Cell, header_key, tidy
 
 HEADER_SEARCH_ROWS = 30
 LONGEST_FIELD_NAME = 120
@@ -49,7 +49,7 @@ NAMES = {
     "gene": "gene, genes, gene symbol, gene name, reported genes",
     "variant": "variant, snps, snp, rsid, mutation",
     "cancer": "cancer, new cancer, cancer type, cancer site, disease trait",
-    "subgroup": "subgroup, cancer subtype",
+    "subgroup": "subgroup, subgroups, cancer subtype",
     "sex": "sex, gender",
     "race": "race, ethnicity",
     "carriers": "carriers, total carrier, n carriers, number of carriers",
@@ -77,7 +77,7 @@ NAMES = {
     "ascertainment": "ascertainment, ascertainment mechanism",
     "ascertainment.code": "ascertainment adjustment, ascertainment code",
 }
-_ASIDE = re.compile(r"^char:|\(.*| - .*|95 ?%|%|\bdescription\b", re.IGNORECASE)
+_ASIDE = re.compile(r"^char:|\(.*| - .*|95 ?%|%|\bdescription\b|\bif other\b", re.IGNORECASE)
 
 
 def squeezed(header: Cell) -> str:
@@ -98,12 +98,15 @@ KNOWN = {squeezed(name): target for name, target in _spellings()}
 _RANKS = {name: rank for rank, name in enumerate(KNOWN)}
 
 
+def without_asides(header: Cell) -> str:
+    return _ASIDE.sub("", tidy(header))
+
+
 def recognise(header: Cell) -> tuple[int, str] | None:
     """A header's rank and field, also with units, instructions or Cochrane's prefix around it."""
     if not isinstance(header, str):
         return None
-    without_level = re.sub(r"95 ?%?", "", header)
-    for doubt, text in enumerate((header, without_level, _ASIDE.sub("", " ".join(header.split())))):
+    for doubt, text in enumerate((header, re.sub(r"95 ?%?", "", header), without_asides(header))):
         if (name := squeezed(text)) in KNOWN:
             return doubt * len(KNOWN) + _RANKS[name], KNOWN[name]
     return None

@@ -11,7 +11,10 @@ from kbcurate.readers.cleaning import as_doi, as_pmcid, as_pmid
 from kbcurate.sheets.cells import Cells, is_no_answer, tidy
 from kbcurate.sheets.mapping import Layout
 
-_AROUND_A_PMID = re.compile(r"^http\S*(?:pubmed|ncbi)\S*/(?=\d)|(?:[.,]0+|/)$", re.IGNORECASE)
+DRAGGED_END = 25
+_AROUND_A_PMID = re.compile(
+    r"^http\S{0,40}(?:pubmed|ncbi)\S{0,40}/(?=\d)|(?:[.,]0{1,9}|/)$", re.IGNORECASE
+)
 _GROUPED_PMID = re.compile(r"\d\d?(?:[,. ']\d{3}){2}")
 _AMONG_OTHERS = {
     "pmid": re.compile(r"(?:PMID:? ?|^)\d{6,9}\b(?![./-]\w)", re.IGNORECASE),
@@ -51,6 +54,8 @@ def identify(layout: Layout, rows: Sequence[Row]) -> None:
             row.identity = _identity(layout, row)
     for name in IDENTIFIERS:
         _drop_contested(name, rows)
+    for name in ("title", *IDENTIFIERS):
+        _flag_dragged(name, rows)
 
 
 def _is_remark(row: Row) -> bool:
@@ -100,3 +105,20 @@ def _drop_contested(name: str, rows: Sequence[Row]) -> None:
                     f"{name.upper()} {value} is given to papers with different titles, "
                     "so it is taken as a stand-in"
                 )
+
+
+def _flag_dragged(name: str, rows: Sequence[Row]) -> None:
+    """Dragging a cell down counts its last number up, which makes several studies of one."""
+    runs: dict[tuple[str, Identity], dict[int, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        value = getattr(row.identity, name) or ""
+        stem = value.rstrip("0123456789")
+        # Numbers that follow each other prove nothing without a title that stays the same.
+        if row.identity.title and 0 < len(value) - len(stem) < 16:
+            rest = replace(row.identity, **{name: None})
+            runs[stem, rest][int(value[len(stem) :])].append(row)
+    for run in runs.values():
+        for number, of_number in run.items():
+            for row in of_number if number - 1 in run else ():
+                message = f"the {name} counts up from another row's, as from a dragged cell"
+                row.flag(message, getattr(row.identity, name)[-DRAGGED_END:])

@@ -12,7 +12,16 @@ from kbcurate.findings import MEASURES
 from kbcurate.sheets import headers
 from kbcurate.sheets.cells import Cell, Cells, column_keys, header_key, tidy
 from kbcurate.sheets.grid import Grid
-from kbcurate.sheets.headers import ACCURACY, COUNTS, IDENTITY, NUMBERS, RATES, RISK, squeezed
+from kbcurate.sheets.headers import (
+    ACCURACY,
+    COUNTS,
+    IDENTITY,
+    NUMBERS,
+    RATES,
+    RISK,
+    squeezed,
+    without_asides,
+)
 
 IGNORE = "ignore"
 COLUMNS_LISTED = 25
@@ -114,10 +123,10 @@ def map_columns(
 ) -> dict[str, str]:
     """The user's choices, and for other columns the fields that their headers name."""
     keys = column_keys(header)
-    own_fields = {squeezed(name): name for name in fields}
+    own_fields = {squeezed(name): name for name in fields if name not in headers.BUILT_IN_FIELDS}
     ranked = []
     for key, name in zip(keys, header, strict=True):
-        own = own_fields.get(squeezed(name))
+        own = own_fields.get(squeezed(name)) or own_fields.get(squeezed(without_asides(name)))
         if key not in chosen and (known := (-1, own) if own else headers.recognise(name)):
             ranked.append((known[0], key, known[1]))
     taken = set(chosen.values())
@@ -193,8 +202,12 @@ def _without_strays(mapping: dict[str, str], chosen: Mapping[str, str]) -> dict[
         *(() if "accuracy" in layout.results else ACCURACY),
         *(() if layout.has("field") and layout.has("value") else headers.ONE_VALUE_A_ROW),
     }
+    renamed = {}
     if not layout.results and layout.fields:
-        mapping = {key: "index_test" if t == "test" else t for key, t in mapping.items()}
+        renamed["test"] = "index_test"
+    elif layout.results == ["accuracy"] and not layout.has("threshold"):
+        renamed["subgroup"] = "threshold"  # Or a subgroup's result would pass for the overall one.
+    mapping = {key: renamed.get(target, target) for key, target in mapping.items()}
     return {key: target for key, target in mapping.items() if key in chosen or target not in strays}
 
 

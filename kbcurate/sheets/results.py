@@ -83,7 +83,10 @@ class ResultReader:
             )
         names = (tidy(plain_text(tidy(cell))) for cell in self._cells("test", "index_test"))
         test = next((n for n in names if n.casefold() != "other" and not is_no_answer(n)), None)
-        yield Accuracy(test, self._text("threshold"), **numbers)
+        threshold = self._text("threshold")
+        if threshold and self.layout.decimal_mark == ",":
+            threshold = re.sub(r"^(\d+),(?=\d+$)", r"\1.", threshold)
+        yield Accuracy(test, threshold, **numbers)
 
     def _states_a_risk(self) -> bool:
         """Even with no measure or estimate, unless it holds nothing but a study's other values."""

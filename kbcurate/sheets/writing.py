@@ -117,13 +117,14 @@ class SheetWriter:
     def _keep_cells(self, old: StoredRow, revision: Revision) -> bool:
         """Store a row's new version, if it is one."""
         cells = revision.row.cells
-        edited = cells != old.cells and content(cells) != content(old.cells)
+        restated = bool(revision.added or revision.dropped)
+        edited = cells != old.cells and (restated or content(cells) != content(old.cells))
         if edited or revision.study_id != old.study_id:
             new = replace(
                 old, review_id=revision.review_id, study_id=revision.study_id, cells=cells
             )
             store.replace_row(self.transaction, new, self.source)
-        if edited or revision.added or revision.dropped:
+        if edited or restated:
             self.report.changed_rows += 1
         else:
             self.report.unchanged_rows += 1
@@ -180,16 +181,23 @@ def _needs_action(flag: str) -> bool:
 def _earlier_import(
     transaction: Transaction, plan: Plan, review: str | None
 ) -> tuple[StoredSheet | None, list[StoredRow], Matches]:
-    """The sheet of the same name, or else one that was renamed and still has most of its rows."""
+    """A sheet of the same name with some of these rows, or a renamed one with most of them."""
     layout, cells = plan.layout, [row.cells for row in plan.rows]
     sheets = [sheet for sheet in store.load_sheets(transaction) if review in (None, sheet.review)]
     for sheet in sorted(sheets, key=lambda sheet: (str(sheet) != str(plan.grid), -sheet.id)):
-        is_sibling = sheet.name == plan.grid.name and sheet.worksheet != plan.grid.worksheet
-        if is_sibling or not layout.headers.keys() >= sheet.layout.mapping.keys():
+        is_namesake = str(sheet) == str(plan.grid)
+        is_sibling = sheet.name == plan.grid.name and not is_namesake
+        lost = sheet.layout.mapping.keys() - layout.headers.keys()
+        if is_sibling or len(lost) > (len(sheet.layout.mapping) // 4 if is_namesake else 0):
             continue
         rows = list(store.load_rows(transaction, sheet.id))
         matches = match_rows([row.cells for row in rows], cells, sheet.layout, layout)
-        mostly = 2 * (len(matches.earlier) + len(matches.ambiguous)) >= min(len(rows), len(cells))
-        if str(sheet) == str(plan.grid) or (matches.identical and mostly):
+        recognised, fewest = (
+            len(matches.earlier) + len(matches.ambiguous),
+            min(len(rows), len(cells)),
+        )
+        if is_namesake and (recognised or not fewest):
+            return sheet, rows, matches
+        if matches.identical and 2 * recognised >= fewest:
             return sheet, rows, matches
     return None, [], Matches()

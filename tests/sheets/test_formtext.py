@@ -21,6 +21,7 @@ BOTH = ("target_condition", "reference_standard")
         ("1,3-beta-D-glucan", ["1,3-beta-D-glucan"]),
         ("S. Typhi IgM; titre <1:80", ["S. Typhi IgM", "titre <1:80"]),
         ("Fenstrip. The readers were blinded.", ["Fenstrip"]),
+        ("Fenstrip. The index test was read first. Reference standard was next.", ["Fenstrip"]),
         ("Fenstrip; Other: dipstick", ["Fenstrip", "dipstick"]),
         ("Name: Fenstrip\nBlinding: yes\nThreshold: 20 U", ["Fenstrip"]),
         (

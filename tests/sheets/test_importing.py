@@ -96,6 +96,24 @@ def test_another_sheet_of_the_same_layout_is_no_edit_of_the_first(desk):
     assert {("ATM", 2.5), ("ATM", 7)} < set(estimates(desk))
 
 
+def test_a_namesake_with_other_rows_is_another_sheet(desk):
+    desk.load(sheet())
+
+    report = desk.load(sheet(["99000405,TP53,Sarcoma,30,"]))
+
+    assert (report.new_rows, report.missing_rows) == (1, 0)
+    assert desk.load(sheet()).unchanged_rows == 5
+
+
+def test_a_point_typed_for_a_comma_is_a_change(desk):
+    desk.load(sheet([*ROWS, '99000405,TP53,Sarcoma,"2,056",']))
+
+    desk.load(sheet([*ROWS, "99000405,TP53,Sarcoma,2.056,"]))
+
+    assert ("TP53", 2.056) in estimates(desk)
+    assert desk.exported(layout="source")[-1]["OR"] == "2.056"
+
+
 def test_a_curators_decision_is_never_overridden(any_desk):
     any_desk.load(sheet())
     atm, palb2, *_ = any_desk.entries()

@@ -175,3 +175,20 @@ def test_a_mapping_can_be_saved(tmp_path):
     assert parse_mapping([str(saved), "Paper=pmid"]) == {"Risk (1=yes)": "OR", "Paper": "pmid"}
     with pytest.raises(InputError, match="Their column=field"):
         parse_mapping([str(tmp_path / "absent.map")])
+
+
+def test_a_title_that_was_dragged_down_is_flagged(desk):
+    rows = "".join(f"An invented test for SARS-CoV-{n},{n}\n" for n in (2, 3, 4))
+
+    report = desk.load(f"Title,TP\n{rows}")
+
+    assert [flag.row for flag in report.flags] == [3, 4]
+
+
+def test_a_subgroups_result_does_not_pass_for_the_overall_one(desk):
+    desk.load(
+        "Study,Index test description,Index test if other,Subgroups (if any),TP\n"
+        "A 2001,Other,Fenstrip,children,9\n"
+    )
+
+    assert desk.values("accuracy") == [Accuracy("Fenstrip", "children", tp=9)]

@@ -41,7 +41,11 @@ def _check_rows(layout: Layout, rows: Sequence[Row]) -> Iterator[tuple[Row, str,
             if "stand-in" in message:
                 yield row, "stand-in", message
             elif cell:
-                yield row, "unread", f"{message}: {cell[:60]!r}"
+                yield (
+                    row,
+                    "dragged" if "dragged" in message else "unread",
+                    f"{message}: {cell[:60]!r}",
+                )
         for total, parts in sums:
             if wrong := _wrong_sum(layout, row.cells, total, parts):
                 yield row, "counts", wrong
