@@ -1,11 +1,12 @@
 """One entry in full: its values, and the evidence where it stands in the paper."""
 
+from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 import typer
 
-from kbcurate.article import Article, Table
+from kbcurate.article import Article, Part, Table
 from kbcurate.cli.common import printable
 from kbcurate.cli.entries import (
     marked_lines,
@@ -16,7 +17,7 @@ from kbcurate.cli.entries import (
 )
 from kbcurate.cli.shown import remember
 from kbcurate.curation.display import highlights, summary
-from kbcurate.findings import Evidence, Values
+from kbcurate.findings import Evidence, FieldValue, Values
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
     from kbcurate.curation.history import Details
 
 ROWS_AROUND = 3
-NARROWEST_COLUMN = 13
+WIDEST_UNBROKEN_CELL = 24
+COLUMN_GAP = 2
 FOOTNOTE_LINES = 4
 SOURCES = {
     "model": "suggested by",
@@ -48,7 +50,10 @@ def print_details(details: "Details", *, with_verdicts: bool = True) -> None:
         verdicts = ", ".join(f"{curator} {verdict}s" for curator, verdict in details.verdicts)
         typer.echo(printable(f"{verdicts} ({details.approvals_needed} needed)"))
     typer.echo()
-    _print_text(summary(entry.values), bold=True)
+    values, quoted = entry.values, " ".join(item.text for item in entry.evidence)
+    if isinstance(values, FieldValue) and len(entry.evidence) > 1 and values.value == quoted:
+        values = replace(values, value=f"these {len(entry.evidence)} sentences")
+    _print_text(summary(values), bold=True)
     _print_evidence(entry.values, entry.evidence, details.article)
     remember([entry])
 
@@ -70,8 +75,9 @@ def _place(item: Evidence, article: Article | None) -> tuple[int | None, str]:
         return item.table, ""
     if article and item.sentence is not None and item.sentence < len(article.sentences):
         sentence = article.sentences[item.sentence]
-        page = f", page {sentence.page}" if sentence.page else ""
-        return None, (sentence.section or sentence.part.capitalize()) + page
+        part = "" if sentence.part is Part.OTHER else sentence.part.capitalize()
+        page = f"page {sentence.page}" if sentence.page else ""
+        return None, ", ".join(filter(None, (sentence.section or part, page)))
     return None, ""
 
 
@@ -90,14 +96,19 @@ def _print_table(table: Table, cells: list[Evidence]) -> None:
     from rich.text import Text
 
     marked = {(cell.row or 0, cell.column or 0) for cell in cells}
-    columns = _columns_to_show(table, {column for _, column in marked})
-    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    rows = _rows_to_show(table, {row for row, _ in marked})
+    marked_columns = {column for _, column in marked}
+    columns = _columns_to_show(table, rows, marked_columns)
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for column in columns:
-        header = Text(printable(" › ".join(table.header_path(column))))
-        is_marked = any(column == at for _, at in marked)
-        grid.add_column(header, header_style="bold yellow" if is_marked else "", overflow="fold")
+        grid.add_column(
+            Text("\n".join(map(printable, table.header_path(column)))),
+            header_style="bold yellow" if column in marked_columns else "",
+            max_width=_width(table, rows, column, marked_columns),
+            overflow="fold",
+        )
     previous = table.header_rows - 1
-    for row in _rows_to_show(table, {row for row, _ in marked}):
+    for row in rows:
         if row > previous + 1:
             grid.add_row("  ⋮", style="dim")
         grid.add_row(*(_cell(table, row, column, columns, marked) for column in columns))
@@ -138,12 +149,27 @@ def _rows_to_show(table: Table, marked: set[int]) -> list[int]:
     headings = [row for row in above if sum(map(bool, table.rows[row])) == 1]
     labelled = [row for row in above if (cell := table.grid[row][0]) and not cell.indented]
     shown.update(headings[:1], labelled[:1])
-    return [row for row in range(table.header_rows, len(table.rows)) if row in shown]
+    body = range(min(table.header_rows, *marked), len(table.rows))
+    return [row for row in body if row in shown]
 
 
-def _columns_to_show(table: Table, marked: set[int]) -> list[int]:
-    """As many as fit: the labels, then the nearest to the marked ones."""
-    width = len(table.rows[0])
-    nearest = sorted(range(2, width), key=lambda n: min(abs(n - at - 0.25) for at in marked))
-    room = max(screen_width() // NARROWEST_COLUMN, len(marked) + 3)
-    return sorted([*range(min(2, width)), *nearest][:room])
+def _columns_to_show(table: Table, rows: list[int], marked: set[int]) -> list[int]:
+    """The labels and the marked columns, and as many of their neighbours as fit."""
+    shown = {0, *marked}
+    room = screen_width() - sum(_width(table, rows, n, marked) + COLUMN_GAP for n in shown)
+    others = set(range(len(table.rows[0]))) - shown
+    # The second column often holds the rest of a row's label.
+    for column in sorted(others, key=lambda n: (n > 1, min(abs(n - at - 0.25) for at in marked))):
+        if (room := room - _width(table, rows, column, marked) - COLUMN_GAP) < 0:
+            break
+        shown.add(column)
+    return sorted(shown)
+
+
+def _width(table: Table, rows: list[int], column: int, marked: set[int]) -> int:
+    """Enough for every word, and for an estimate with its interval on one line."""
+    cells = [table.rows[row][column] for row in rows]
+    words = " ".join([*table.header_path(column), *cells]).split()
+    unbroken = min(max(map(len, cells), default=0), WIDEST_UNBROKEN_CELL)
+    ornaments = len("▶   ") if column == 0 else len("[]") if column in marked else 0
+    return max([1, unbroken, *map(len, words)]) + ornaments

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from kbcurate.db.entries import Entry
 
 WIDEST = 120
-EVIDENCE_LINES = 2
+EVIDENCE_LINES = 3
+PASSAGE_LINES = 4
 SURE, LIKELY = 0.8, 0.5
 STATUS_COLOURS = {"accepted": "green", "rejected": "red", "conflict": "magenta"}
 WAITS_FOR = {
@@ -86,7 +87,7 @@ def marked_lines(
     if most is not None and len(lines) > most:
         anchor = spans[0][1] if spans else 0
         holding = next((n for n, (_, end) in enumerate(lines) if end >= anchor), 0)
-        first = max(0, holding - most + 1)
+        first = max(0, min(holding - most // 2, len(lines) - most)) if spans else 0
         last = first + most
     marked = [_mark(text, line, sorted(spans)) for line in lines[first:last]]
     if first:
@@ -126,7 +127,8 @@ def _print_paper(entries: Sequence["Entry"]) -> None:
 
 
 def _summary_lines(entry: "Entry", width: int) -> list[str]:
-    return marked_lines(summary(entry.values), (), width) or [""]
+    most = PASSAGE_LINES if isinstance(entry.values, FieldValue) else None
+    return marked_lines(summary(entry.values), (), width - 2, most) or [""]
 
 
 def _remarks(entry: "Entry") -> str:

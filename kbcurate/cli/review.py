@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from kbcurate.api import KnowledgeBase
     from kbcurate.db.entries import Entry
 
+CLEAR_SCREEN = "\033[2J\033[H"
 KEYS = {
     "a": "accept",
     "r": "reject",
@@ -81,7 +82,7 @@ class Session:
 
     def _show_next(self) -> "Entry | None":
         """Show the next open entry as it is now, which may not be as it was when it was listed."""
-        typer.clear()
+        typer.echo(CLEAR_SCREEN if sys.stdout.isatty() else "\n", nl=False)
         while True:
             is_revisit = bool(self.again)
             entry_id = (

@@ -12,7 +12,8 @@ from kbcurate.db.database import Database
 from kbcurate.db.documents import load_articles, preferred_documents
 from kbcurate.db.entries import (
     Entry,
-    add_entry,
+    NewEntry,
+    add_entries,
     fingerprint,
     get_entry,
     load_entries,
@@ -54,9 +55,7 @@ def add_manual(
         if entry.values == values and entry.status != "rejected":
             return entry
     finding = Finding(values, None, (Evidence(text),) if (text := clean(evidence or "")) else ())
-    ids = {"review_id": review_id, "study_id": study_id, "document_id": None}
-    entry_id = add_entry(transaction, finding, origin="person", author=author, **ids)
-    return get_entry(transaction, entry_id)
+    return _store(transaction, NewEntry(finding, review_id, study_id), "person", author)
 
 
 def add_suggestions(
@@ -137,11 +136,13 @@ def _add_suggestion(
     known = _entries_of(transaction, study_id, review_id)
     if any(fingerprint(values) in (e.fingerprint, fingerprint(e.values)) for e in known):
         return None
-    ids = {"review_id": review_id, "study_id": study_id, "document_id": document_id}
-    finding = Finding(values, score, evidence)
-    return get_entry(
-        transaction, add_entry(transaction, finding, origin="tool", author=author, **ids)
-    )
+    entry = NewEntry(Finding(values, score, evidence), review_id, study_id, document_id)
+    return _store(transaction, entry, "tool", author)
+
+
+def _store(transaction: Transaction, entry: NewEntry, origin: str, author: str) -> Entry:
+    (entry_id,) = add_entries(transaction, [entry], origin=origin, author=author)
+    return get_entry(transaction, entry_id)
 
 
 def _score(given: object) -> float | None:
@@ -158,7 +159,7 @@ def _quotes(evidence: object) -> list[str]:
     quotes = [text for text in texts if isinstance(text, str) and text.strip()]
     if not 0 < len(quotes) == len(texts) <= MOST_QUOTATIONS:
         raise InputError(
-            f'Give 1 to {MOST_QUOTATIONS} quotations from the paper: "evidence": [{{"text": "..."}}].'
+            f'Give 1 to {MOST_QUOTATIONS} quotations, as "evidence": [{{"text": "..."}}].'
         )
     return quotes
 

@@ -52,10 +52,10 @@ def load_study(transaction: Transaction, key: str) -> Study:
         id=study_id,
     )
     entries = transaction.rows(
-        "SELECT status, count(*) FROM kb_entry WHERE study_id = :id GROUP BY status ORDER BY status",
+        "SELECT status, count(*) AS n FROM kb_entry WHERE study_id = :id GROUP BY 1 ORDER BY 1",
         id=study_id,
     )
-    counts = {status: count for status, count in entries}
+    counts = {row.status: row.n for row in entries}
     return Study(study_id, [Report(*row) for row in reports], reviews, counts)
 
 

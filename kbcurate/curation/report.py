@@ -121,7 +121,8 @@ def _first_opinions(
             SELECT entry_id, revision, 0 AS step, id, curator_key AS who, verdict FROM kb_decision
             WHERE curator <> 'import' AND verdict IN ('accept', 'reject')
             UNION ALL
-            SELECT entry_id, revision - 1, 1, 0, editor, 'edit' FROM kb_edit WHERE editor IS NOT NULL
+            SELECT entry_id, revision - 1, 1, 0, editor, 'edit' FROM kb_edit
+            WHERE editor IS NOT NULL
         ) o ON o.entry_id = e.id
         ORDER BY e.id, o.revision, o.step, o.id
         """,

@@ -41,11 +41,12 @@ def new_values(transaction: Transaction, kind: str, given: Mapping[str, object])
 
 def with_changes(transaction: Transaction, values: Values, typed: Mapping[str, object]) -> Values:
     columns = value_columns(values.kind)
+    typed = {_name(given): value for given, value in typed.items()}
     changes: dict[str, Any] = {}
-    for given, value in typed.items():
-        if (name := _name(given)) not in columns:
+    for name, value in typed.items():
+        if name not in columns:
             raise InputError(
-                f"An entry of kind {values.kind} has no {given!r}. "
+                f"An entry of kind {values.kind} has no {name!r}. "
                 f"Choose from: {', '.join(columns)}."
             )
         # A form sends back every value, and one that nobody touched must stay as it is.
@@ -94,7 +95,7 @@ def _parse(transaction: Transaction, name: str, value: object) -> object:
 def _parse_number(name: str, value: str | float) -> float | None:
     cell = value if isinstance(value, str | float) else str(value)
     try:
-        number = read_count(cell) if name in COUNTS else read_number(cell, None, percent=True)
+        number = read_count(cell, None) if name in COUNTS else read_number(cell, None, percent=True)
     except UnreadableError as error:
         raise InputError(f"{name} {value!r} {error}. Write it like 1234 or 2.5.") from error
     if number is not None and number < 0:

@@ -261,10 +261,11 @@ def _load_batch(transaction: Transaction, ids: list[int]) -> list[Entry]:
         evidence[entry_id].append(Evidence(*place))
         documents[entry_id] = document_id
     entries = {}
-    for id_, *about, _, print_, created_at, editor in rows:
+    for id_, *about, _, first_print, created_at, editor in rows:
         if id_ in values:
-            content = values[id_], tuple(evidence[id_]), documents.get(id_)
-            entries[id_] = Entry(*(id_, *about, *content, print_, str(created_at), editor))
+            about += values[id_], tuple(evidence[id_]), documents.get(id_)
+            about += first_print, str(created_at), editor
+            entries[id_] = Entry(id_, *about)
     return [entries[entry_id] for entry_id in ids if entry_id in entries]
 
 
