@@ -9,9 +9,21 @@ from kbcurate.article import Article
 from kbcurate.extract.extractor import RISK, Extractor, Label, Lesson, Task
 from kbcurate.extract.risks import RiskExtractor, priors
 from kbcurate.extract.risks.extractor import STARTER
-from kbcurate.extract.risks.learning import study
+from kbcurate.extract.risks.paper import Paper as Reading
+from kbcurate.extract.risks.statements import find_statements
 from kbcurate.findings import Risk
-from training.corpus import Paper, labelled_papers
+from kbcurate.vocab.vocabulary import Vocabulary
+from training.corpus import Paper, labelled_papers, read_folder
+
+# Unlabelled papers whose estimates were model-labelled for this project: all are quoted from
+# other studies or are not genetic risks. Few of the labelled papers are like that.
+WITHOUT_RISKS = frozenset(
+    """
+    18046629 18284688 21356067 22703186 23318652 23964347 27129401 28078281 30652428 32284662
+    33054725 34646395 35116935 35710434 36003761 36315513 37002323 37239058 38734904 39256447
+    39338246
+    """.split()
+)
 
 
 def fit_starter(
@@ -22,6 +34,8 @@ def fit_starter(
         papers = papers + labelled_papers(data, "penetrance", set_aside=True)
     left_out = {paper.pmid for paper in leave_out}
     lessons = [lesson(p.article, p.labels["risks"]) for p in papers if p.pmid not in left_out]
+    unlabelled = read_folder(data / "penetrance" / "unlabelled")
+    lessons += (lesson(article, []) for article in unlabelled if article.pmid in WITHOUT_RISKS)
     return {RISK: fit(lessons)}
 
 
@@ -40,13 +54,12 @@ def lesson(article: Article, risks: list[dict[str, Any]]) -> Lesson:
     """The labels are complete, so any other estimate that the grammar finds is a wrong one."""
     accepted = [Label(_risk(risk), direct=True) for risk in risks if not risk["optional"]]
     printed = {risk["estimate"] for risk in risks}
-    unlabelled = Lesson(article, (), article.pmid or article.title)
     rejected = [
         Label(statement.risk, statement.evidence(article), right=False, direct=True)
-        for statement in study(unlabelled, priors.LINKER).statements
+        for statement in find_statements(Reading(article, Vocabulary()), priors.LINKER)
         if statement.risk.estimate not in printed
     ]
-    return replace(unlabelled, labels=(*accepted, *rejected))
+    return Lesson(article, (*accepted, *rejected), article.pmid or article.title)
 
 
 def _risk(labelled: dict[str, Any]) -> Risk:

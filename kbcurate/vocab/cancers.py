@@ -63,7 +63,8 @@ vulvar: vulva
 """
 _TYPES = """
 any: any cancer, all cancer, all cancers combined, overall cancer, cancer overall, total cancer,
-    any malignancy, all malignancies, any tumor, any tumour, any site, all site, any type of cancer
+    any malignancy, all malignancies, any tumor, any tumour, any site, all site, any type of cancer,
+    all types of cancer, all cancer type, cancer at any site, cancer of any type
 basal cell carcinoma: basal cell cancer
 biliary: cholangiocarcinoma
 colorectal adenoma: adenoma, adenomatous polyp

@@ -27,7 +27,7 @@ BUILT_IN = {name: entry.split("=")[0] for entry in _HEREDITARY.split() for name 
 
 # Shaped like a symbol, and sometimes a real one, but in these papers nearly always something else.
 _OTHER_WORDS = """
-AA AC ACMG AG AJ ALL AND ASCO AT AUC BC BMI CA CADD CC CEU CG CHB CHR CI CIMBA CL CNV CR CRC CT DNA
+AA AC ACMG AG AJ ALL AND ASCO AT AUC BC BMI CA CADD CC CEU CG CHB CHR CI CIMBA CL CNV CR CRC CT DCIS DNA
 EAF EOC ER EUR FDR FFPE GA GC GENE GG GT GWA GWAS HBOC HNPCC HR HWE ID II III IV JPT LD LOF LOH LP
 MAF MHC MMR MRI MSI NA NCBI NCCN ND NGS NHW NR NS OC OF OR OS PC PCR PFS PR PRS PSA PTV PV QC RAF
 REF RFLP RNA RR SD SE SIR SMR SNP SNV TA TC TCGA TG THE TNBC TT UK US USA UTR VNTR VUS WES WGS WT
@@ -105,6 +105,7 @@ def _could_be_gene(symbol: str) -> bool:
     return not (
         symbol in NOT_GENES
         or not symbol.strip("ACGT")
+        or (len(symbol) == 2 and symbol[1].isdigit() and symbol[0] not in "CF")
         or _NUMBERED_THING.fullmatch(symbol)
         or find_variants(symbol)
     )

@@ -27,7 +27,7 @@ _VARIANT = re.compile(
             rf"(?:p\.\s?{_SHORT}\d{{1,4}}|{_SHORT}\d{{2,4}})(?:{_PROTEIN_END}|{_SHORT})",
             rf"codon \d{{1,4}}(?: \({_LONG}{_ARROW}{_LONG}\))?",
             r"chr(?:\d\d?|[XY]):\d(?:,?\d){4,8}",
-            r"del\d{4,6}",
+            r"del\d{4,6}|[ACGT]\d{5}[ACGT]",
         )
     )
     + r")(?![^\W_]))"

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ SLOTS = (*SUBJECTS, "age", "sex", "race", "subgroup", "carriers")
 _POOL_SEPARATORS = {"gene": ",", "cancer": ", "}
 
 _LIST_GAP = re.compile(
-    r"(?: (?:years?|cancers?|genes?|mutations?|carriers))?[-\s]?(?:\([^()]{1,25}\))?"
+    r"(?: (?:years?|cancers?|genes?|mutations?|carriers))?[-\s]?(?:\([A-Za-z][\w.>-]{1,20}\))?"
     r"\s?[,/&+–-]?\s?(?:(?:and/or|and|or) )?(?:(?:the|for|in|of) ){0,2}"
 )
 _COMPARATOR = re.compile(
@@ -25,11 +25,9 @@ _COMPARATOR = re.compile(
     r"without|adjust\w+ for|but not|history of)(?: (?:the|in|for|of|with|a|among)){0,3} |\bnon[- ]?)$",
     re.IGNORECASE,
 )
+_RISK_OF = re.compile(r"(?:risks?|incidence|ratios?|[OHR]Rs?|SIRs?) (?:of|for) (?:developing )?$")
 
 # The clues that speak for each name. The empty name is the option to leave the slot empty.
-NEAR_CLUES = frozenset(
-    ("head", "tail", "respectively", "row", "header", "group", "listed_head", "listed_tail")
-)
 Options = defaultdict[str, set[str]]
 
 
@@ -51,6 +49,21 @@ class InCell(NamedTuple):
         return Evidence.of_cell(article, *self)
 
 
+class Link(NamedTuple):
+    """The likeliest option for a slot."""
+
+    name: str
+    chances: Mapping[str, float]  # Of every option.
+    near: bool  # Whether the name stands beside the estimate, rather than being inherited.
+
+    @property
+    def chance(self) -> float:
+        return self.chances[self.name]
+
+
+_UNLINKED = Link("", {"": 1.0}, near=False)
+
+
 @dataclass(eq=False)
 class Candidate:
     place: InSentence | InCell
@@ -64,6 +77,10 @@ class Candidate:
     options: defaultdict[str, Options] = field(
         default_factory=lambda: defaultdict(lambda: defaultdict(set))
     )
+    links: dict[str, Link] = field(default_factory=dict)
+
+    def link(self, slot: str) -> Link:
+        return self.links.get(slot, _UNLINKED)
 
 
 def lists(text: str, mentions: Sequence[Mention]) -> list[list[Mention]]:
@@ -91,14 +108,22 @@ def pooled(slot: str, names: Iterable[str]) -> str:
 def offer(options: Options, slot: str, text: str, listed: Sequence[Mention], *clues: str) -> None:
     """Add each name of a list as an option, and all of them pooled as another."""
     start = listed[0].start
+    extra: tuple[str, ...] = ()
     if _COMPARATOR.search(text, max(start - 40, 0), start):
         clues = ("comparator",)
     elif not any(mention.sure for mention in listed):
         clues = tuple(f"unsure_{clue}" for clue in clues[:1])
+    elif slot == "cancer" and _is_outcome(text, listed):
+        extra = ("at_risk",)
     names = distinct(mention for mention in listed if mention.sure) or distinct(listed)
     if len(names) > 1 and slot in _POOL_SEPARATORS:
-        options[pooled(slot, names)].update(clues, ("pool",))
+        options[pooled(slot, names)].update(clues, extra, ("pool",))
     if len(names) > 1:
         clues = tuple(f"listed_{clue}" for clue in clues[:1])
     for name in names:
-        options[name].update(clues)
+        options[name].update(clues, extra)
+
+
+def _is_outcome(text: str, listed: Sequence[Mention]) -> bool:
+    start, end = listed[0].start, listed[-1].end
+    return text.startswith(" risk", end) or bool(_RISK_OF.search(text, max(start - 40, 0), start))

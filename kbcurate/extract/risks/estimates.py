@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from kbcurate.numerals import NUMBER, to_float
 from kbcurate.vocab.mentions import Mention
 
+RATIOS = ("OR", "HR", "RR", "SIR")
 CUMULATIVE = "CR"
 OTHER_STATISTIC = "other"
 
 _SUBSCRIPT = r"(?:[ACGT]{1,2}|[A-Z]?[a-z]{1,12}|\d(?![\d.·]))?(?![A-Za-z])"
 _MEASURE = re.compile(
-    rf"(?P<OR>(?<![A-Z])A?OR{_SUBSCRIPT}|O\.R\.|\b(?i:odds?[- ]?ratios?|relative odds))"
+    rf"(?P<OR>(?<![A-Z])A?OR{_SUBSCRIPT}|O\.R\.|\b(?i:odds?[- ]?ratios?|relative odds|odds$))"
     rf"|(?P<HR>(?<![A-Z])[AS]?HR{_SUBSCRIPT}|\b(?i:hazards?[- ]?ratios?|relative hazards?))"
     rf"|(?P<RR>(?<![A-Z])[AGI]?RR{_SUBSCRIPT}"
     r"|\b(?i:relative[- ](?:\w{1,12} ){0,2}?risks?|(?:risk|rate)[- ]ratios?))"
-    rf"|(?P<SIR>\bSIR{_SUBSCRIPT}|\bO ?/ ?E\b|\b(?i:standardi[sz]ed incidence (?:rat\w{{1,4}})))"
+    rf"|(?P<SIR>\bSIR{_SUBSCRIPT}|\bO ?/ ?E\b|\b(?i:standard(?:i[sz]ed)? incidence (?:rat\w{{1,4}})))"
     r"|\b(?P<CR>(?i:(?:cumulative|life[- ]?time|absolute) (?:[\w-]{1,15} ){0,4}?"
     r"(?:risks?|incidences?|probabilit\w{1,3})|(?<!high[- ])(?<!low[- ])(?<!ate[- ])penetrances?(?! gene)))"
     r"|\b(?P<other>SMRs?\b|AUC|β|(?i:beta\b|mortality ratio|median|mean\b|sensitivity (?!anal)|"
@@ -23,9 +24,10 @@ _MEASURE = re.compile(
 )
 
 CONFIDENCE = (
-    r"(?:\d\d(?:\.\d)?\s?(?:%|percent)?[\s-]?)?"
+    r"(?:\d\d(?:\.\d)?\s?(?:%|percent)?;?[\s-]?)?"
     r"(?:(?<![A-Za-z])(?:C\.?\s?I|CL|CrI|FCI|c\.i|ci|Cl|IC)s?(?![A-Za-z])\.?|"
     r"(?i:(?:confidence|credible|credibility)[- ](?:intervals?|limits?|bounds?)))"
+    r"(?:\s?\(?9\d\s?%\)?(?!\s?[-–]|\s?to))?"
 )
 _LOWER = NUMBER
 # A bound may touch the word before it, as in "1.2to1.5".
@@ -107,7 +109,7 @@ def uses_decimal_commas(text: str) -> bool:
 def scan(text: str, decimal_commas: bool = False) -> tuple[list[Number], list[Interval]]:
     """The numbers, without p-values or bounds, and the intervals that belong to none of them."""
     # Both repairs keep every position. Old abstracts break "0.4" over a line as "0. 4".
-    text = re.sub(r"(?<![\w.])0\. (?=\d)", " 0.", text)
+    text = re.sub(r"(?<![\w.,])(\d\d?)\. (?=\d)", r" \1.", text)
     if decimal_commas:
         text = re.sub(r"(?<![\d.])(\d{1,3}),(?=\d)", r"\1.", text)
     numbers: list[Number] = []

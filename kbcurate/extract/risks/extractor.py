@@ -1,24 +1,26 @@
 """Risk objects: a small grammar finds the estimates, and trained scorers link and judge them."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 from kbcurate.article import Article
 from kbcurate.errors import InputError
 from kbcurate.extract.extractor import Hints, Lesson, Task
-from kbcurate.extract.risks import learning
-from kbcurate.extract.risks.features import judge_features, preference_features
+from kbcurate.extract.risks import priors
+from kbcurate.extract.risks.judging import judge_features
 from kbcurate.extract.risks.paper import Paper
-from kbcurate.extract.risks.statements import Statement, find_statements
+from kbcurate.extract.risks.preference import preference_features
+from kbcurate.extract.risks.statements import find_statements
 from kbcurate.findings import Finding
-from kbcurate.models.linear import LinearScorer, sigmoid
+from kbcurate.models.linear import LinearScorer
 
 STARTER = Path(__file__).with_name("starter.json")
 WORTH_SHOWING = 0.35
-PREFERENCE_POWER = 0.5
+_JUST_BELOW = 0.9995
+_DIGITS = 6
 
 
 @dataclass(frozen=True)
@@ -29,47 +31,43 @@ class RiskExtractor:
 
     @classmethod
     def start(cls, task: Task, **settings: str) -> Self:
-        """With `starter="no"`, it knows only what the clues mean and has seen no paper."""
-        starter = settings.pop("starter", "yes")
-        if settings or starter not in ("yes", "no"):
+        """With `starter="no"` it has seen no paper, and knows only what the clues mean."""
+        if settings == {"starter": "no"}:
+            return cls(priors.LINKER, priors.JUDGE, priors.PREFERENCE)
+        if settings not in ({}, {"starter": "yes"}):
             raise InputError("The only setting for risks is starter=yes or starter=no.")
-        if starter == "yes":
-            return cls.load(task, STARTER.read_bytes())
-        from kbcurate.extract.risks import priors
-
-        return cls(priors.LINKER, priors.JUDGE, priors.PREFERENCE)
+        return cls.load(task, STARTER.read_bytes())
 
     def fit(self, lessons: Sequence[Lesson]) -> Self:
-        studied = [learning.study(lesson, self.linker) for lesson in lessons]
+        from kbcurate.extract.risks.learning import Examples
+
+        examples = Examples(self.linker, self.judge)
+        for lesson in lessons:
+            examples.add(lesson)
         return type(self)(
-            learning.fit_linker(self.linker, studied),
-            learning.fit_judge(self.judge, studied),
-            learning.fit_preference(self.preference, studied),
+            examples.links.teach(self.linker),
+            examples.verdicts.teach(self.judge),
+            examples.choices.teach(self.preference),
         )
 
     def extract(self, article: Article, hints: Hints) -> list[Finding]:
         paper = Paper(article, hints.vocabulary)
         statements = find_statements(paper, self.linker)
-        findings = [
-            Finding(
-                statement.risk,
-                round(genuine * statement.certainty * wanted, 4),
-                statement.evidence(article),
-            )
-            for statement, wanted in zip(statements, self._wanted(paper, statements), strict=True)
-            if (genuine := self._genuine(paper, statement)) >= WORTH_SHOWING
-        ]
-        return sorted(findings, key=lambda finding: -(finding.score or 0))
-
-    def _genuine(self, paper: Paper, statement: Statement) -> float:
-        return sigmoid(self.judge.margin(judge_features(paper, statement, self.judge)))
-
-    def _wanted(self, paper: Paper, statements: list[Statement]) -> list[float]:
-        """1 for the paper's most wanted statement and less for the rest, so no score is raised."""
-        if not (self.preference.coefficients and statements):
-            return [1.0] * len(statements)
-        chances = self.preference.score(preference_features(paper, statements))
-        return [(chance / max(chances)) ** PREFERENCE_POWER for chance in chances]
+        genuine = self.judge.score([judge_features(paper, s, self.judge) for s in statements])
+        findings = {
+            index: Finding(s.risk, round(chance * s.certainty, _DIGITS), s.evidence(article))
+            for index, (s, chance) in enumerate(zip(statements, genuine, strict=True))
+            if chance >= WORTH_SHOWING
+        }
+        if not (findings and self.preference.coefficients):
+            return sorted(findings.values(), key=_score, reverse=True)
+        wanted = self.preference.score(preference_features(paper, statements))
+        order = sorted(
+            findings,
+            key=lambda i: _score(findings[i]) * wanted[i],
+            reverse=True,
+        )
+        return list(_scored_in_order([findings[index] for index in order]))
 
     def save(self) -> bytes:
         scorers = {name: json.loads(scorer.save()) for name, scorer in vars(self).items()}
@@ -78,3 +76,15 @@ class RiskExtractor:
     @classmethod
     def load(cls, task: Task, saved: bytes) -> Self:
         return cls(**{name: LinearScorer(**values) for name, values in json.loads(saved).items()})
+
+
+def _score(finding: Finding) -> float:
+    return finding.score or 0.0
+
+
+def _scored_in_order(findings: list[Finding]) -> Iterator[Finding]:
+    """Lower each score just enough to keep this order. Being wanted never makes a row surer."""
+    ceiling = 1.0
+    for finding in findings:
+        ceiling = min(_score(finding), ceiling * _JUST_BELOW)
+        yield replace(finding, score=round(ceiling, _DIGITS))

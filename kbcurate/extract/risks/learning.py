@@ -1,16 +1,16 @@
-"""Learning from a knowledge base's rows and its curators' decisions."""
+"""Turning a knowledge base's rows and its curators' decisions into examples for the scorers."""
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from kbcurate.extract.extractor import Label, Lesson
-from kbcurate.extract.risks.features import judge_features, preference_features
+from kbcurate.extract.risks.judging import judge_features
 from kbcurate.extract.risks.linking import link_features
 from kbcurate.extract.risks.matching import Match, agrees, match_labels, stated
 from kbcurate.extract.risks.paper import Paper
+from kbcurate.extract.risks.preference import preference_features
 from kbcurate.extract.risks.statements import Statement, find_statements
 from kbcurate.models.linear import Features, LinearScorer
 
@@ -20,93 +20,89 @@ ANCHOR_WEIGHT = 1.0
 _TAUGHT_SLOTS = ("variant", "gene", "cancer", "age")
 
 
-class Example(NamedTuple):
-    features: Features
-    right: bool
-    weight: float
+@dataclass
+class Batch:
+    features: list[Features] = field(default_factory=list)
+    labels: list[bool] = field(default_factory=list)
+    weights: list[float] = field(default_factory=list)
+
+    def add(self, features: Features, label: bool, weight: float) -> None:
+        self.features.append(features)
+        self.labels.append(label)
+        self.weights.append(weight)
+
+    def teach(self, scorer: LinearScorer) -> LinearScorer:
+        return scorer.fit(self.features, self.labels, self.weights)
 
 
-@dataclass(frozen=True)
-class Study:
-    """A lesson's paper as read, with the labels that go with its statements."""
+@dataclass
+class Examples:
+    """Papers are read with the scorers as they are now, one at a time."""
 
-    paper: Paper
-    statements: list[Statement]
-    matches: list[Match]
+    linker: LinearScorer
+    judge: LinearScorer
+    links: Batch = field(default_factory=Batch)
+    verdicts: Batch = field(default_factory=Batch)
+    choices: Batch = field(default_factory=Batch)
 
+    def add(self, lesson: Lesson) -> None:
+        if not lesson.labels:
+            return
+        paper = Paper(lesson.article, lesson.hints.vocabulary)
+        statements = find_statements(paper, self.linker)
+        if not (matches := match_labels(lesson, statements)):
+            return
+        for match in matches:
+            if match.label.right:
+                self._add_links(match, _weight(match.label, len(matches)))
+        self._add_verdicts(paper, statements, matches)
+        if kept := {match.statement for match in matches if match.label.right}:
+            choices = zip(statements, preference_features(paper, statements), strict=True)
+            for statement, features in choices:
+                self.choices.add(features, statement in kept, 1 / math.sqrt(len(kept)))
 
-def study(lesson: Lesson, linker: LinearScorer) -> Study:
-    paper = Paper(lesson.article, lesson.hints.vocabulary)
-    statements = find_statements(paper, linker)
-    return Study(paper, statements, match_labels(lesson, statements))
-
-
-def _refit(scorer: LinearScorer, examples: Iterable[Example]) -> LinearScorer:
-    listed = list(examples)
-    return scorer.fit(*zip(*listed, strict=True)) if listed else scorer
-
-
-def fit_linker(linker: LinearScorer, studies: Sequence[Study]) -> LinearScorer:
-    return _refit(linker, (example for studied in studies for example in _links(studied)))
-
-
-def fit_judge(judge: LinearScorer, studies: Sequence[Study]) -> LinearScorer:
-    return _refit(judge, (example for studied in studies for example in _verdicts(studied, judge)))
-
-
-def _weight(label: Label, studied: Study) -> float:
-    """The rows of one paper are alike, so a hundred of them count as ten."""
-    return (DIRECT_WEIGHT if label.direct else DISTANT_WEIGHT) / math.sqrt(len(studied.matches))
-
-
-def _links(studied: Study) -> Iterator[Example]:
-    for statement, label, risk in studied.matches:
-        for slot in _TAUGHT_SLOTS if label.right else ():
-            wanted = stated(risk, slot)
+    def _add_links(self, match: Match, weight: float) -> None:
+        candidates = match.statement.candidates
+        for slot in _TAUGHT_SLOTS:
+            wanted = stated(match.risk, slot)
             # A spreadsheet's blank says nothing, but a curator has seen that a part is empty.
-            for candidate in statement.candidates if wanted or label.direct else ():
-                weight = _weight(label, studied) / len(statement.candidates)
-                yield from _contrasts(slot, candidate.options.get(slot, {}), wanted, weight)
+            for candidate in candidates if wanted or match.label.direct else ():
+                options = candidate.options.get(slot, {})
+                self._add_contrasts(slot, options, wanted, weight / len(candidates))
+
+    def _add_contrasts(
+        self, slot: str, options: Mapping[str, set[str]], wanted: str, weight: float
+    ) -> None:
+        """The right option should outscore each wrong one, so their differences are examples."""
+        right = next((name for name in options if agrees(slot, name, wanted)), None)
+        if right is None:
+            return
+        for name, clues in options.items():
+            if not agrees(slot, name, wanted):
+                gap = Counter(link_features(slot, options[right]))
+                gap.subtract(link_features(slot, clues))
+                self.links.add(gap, True, weight)
+                self.links.add({clue: -value for clue, value in gap.items()}, False, weight)
+
+    def _add_verdicts(
+        self, paper: Paper, statements: list[Statement], matches: list[Match]
+    ) -> None:
+        # An edit rejects a row and accepts its correction: the estimate itself was worth finding.
+        in_order = sorted(matches, key=lambda match: (match.label.direct, match.label.right))
+        labels = {match.statement: match.label for match in in_order}
+        anchor = ANCHOR_WEIGHT / math.sqrt(len(statements))
+        for statement in statements:
+            features = judge_features(paper, statement, self.judge)
+            if label := labels.get(statement):
+                self.verdicts.add(features, label.right, _weight(label, len(matches)))
+            else:
+                # No verdict is not a "no". Holding to the old opinion keeps a few labels from
+                # swaying everything else.
+                [chance] = self.judge.score([features])
+                self.verdicts.add(features, True, anchor * chance)
+                self.verdicts.add(features, False, anchor * (1 - chance))
 
 
-def _contrasts(
-    slot: str, options: Mapping[str, set[str]], wanted: str, weight: float
-) -> Iterator[Example]:
-    """The right option should outscore each wrong one, so their differences are the examples."""
-    right = next((name for name in options if agrees(slot, name, wanted)), None)
-    for name, clues in options.items():
-        if right is not None and not agrees(slot, name, wanted):
-            gap = Counter(link_features(slot, sorted(options[right])))
-            gap.subtract(link_features(slot, sorted(clues)))
-            yield Example(gap, True, weight)
-            yield Example({clue: -value for clue, value in gap.items()}, False, weight)
-
-
-def _verdicts(studied: Study, judge: LinearScorer) -> Iterator[Example]:
-    # An edit rejects a row and accepts its correction; the estimate itself was worth finding.
-    in_order = sorted(studied.matches, key=lambda match: (match.label.right, match.label.direct))
-    labels = {match.statement: match.label for match in in_order}
-    for statement in studied.statements:
-        features = judge_features(studied.paper, statement, judge)
-        if label := labels.get(statement):
-            yield Example(features, label.right, _weight(label, studied))
-        else:
-            # No verdict is not a "no". Holding to the old opinion keeps a few labels from
-            # swaying everything else.
-            [chance] = judge.score([features])
-            weight = ANCHOR_WEIGHT / math.sqrt(len(studied.statements))
-            yield Example(features, True, weight * chance)
-            yield Example(features, False, weight * (1 - chance))
-
-
-def fit_preference(preference: LinearScorer, studies: Sequence[Study]) -> LinearScorer:
-    examples = []
-    for studied in studies:
-        kept = {match.statement for match in studied.matches if match.label.right}
-        if kept:
-            features = preference_features(studied.paper, studied.statements)
-            examples += [
-                Example(f, s in kept, 1 / len(kept) ** 0.5)
-                for s, f in zip(studied.statements, features, strict=True)
-            ]
-    return _refit(preference, examples)
+def _weight(label: Label, in_paper: int) -> float:
+    """The rows of one paper are alike, so a hundred of them count as ten."""
+    return (DIRECT_WEIGHT if label.direct else DISTANT_WEIGHT) / math.sqrt(in_paper)

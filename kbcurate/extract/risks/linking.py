@@ -1,24 +1,23 @@
 """Choosing, for each estimate, the gene, variant, cancer and so on that it is about."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from kbcurate.extract.risks.candidates import NEAR_CLUES, SLOTS, SUBJECTS, Candidate, Options
+from kbcurate.extract.risks.candidates import SUBJECTS, Candidate, Link, Options
 from kbcurate.extract.risks.paper import Paper
 from kbcurate.models.linear import Features, LinearScorer
 from kbcurate.vocab.genes import BUILT_IN
 
-Chances = dict[str, float]  # By name; the empty name leaves the slot empty.
+_NEAR = frozenset((
+    "head", "tail", "listed_head", "listed_tail", "respectively", "in_order",
+    "row", "header", "group", "outer_group", "block",
+))  # fmt: skip
 
 
 def link_features(slot: str, clues: Iterable[str]) -> Features:
-    """Each clue counts once for all slots, so that rare slots learn from common ones."""
-    return dict.fromkeys((name for clue in clues for name in (clue, f"{slot}:{clue}")), 1.0)
-
-
-def likeliest(chances: Mapping[str, float]) -> str:
-    return max(chances, key=chances.__getitem__)
+    """Each clue also counts for all slots at once, so that rare slots learn from common ones."""
+    return dict.fromkeys((name for clue in sorted(clues) for name in (clue, f"{slot}:{clue}")), 1.0)
 
 
 @dataclass
@@ -27,53 +26,48 @@ class Linker:
     scorer: LinearScorer
     _margins: dict[tuple[str, frozenset[str]], float] = field(default_factory=dict)
 
-    def link(self, candidate: Candidate) -> dict[str, Chances]:
-        """Each slot's chances. The candidate's options gain the clues that other slots give."""
+    def link(self, candidate: Candidate) -> None:
+        """Fill in its links. Its options gain the clues that genes and variants give each other."""
         options = candidate.options
         for slot in SUBJECTS:
-            options[slot][""].update(
-                ("none", "none_table" if "table" in candidate.cues else "none_text")
-            )
-        for gene, clues in options["gene"].items():
-            if gene in self.paper.modified_genes or "," in gene and self.paper.modified_genes:
+            options[slot][""].add("none_table" if "table" in candidate.cues else "none_text")
+        for names in options.values():
+            names[""].add("none")
+        self._describe_genes(options["gene"])
+        if len(options["variant"]) > 1:
+            self._tell_variants(options["variant"], self._choose("gene", options["gene"]))
+            self._tell_genes(options["gene"], self._choose("variant", options["variant"]))
+        candidate.links = {slot: self._choose(slot, names) for slot, names in options.items()}
+
+    def _describe_genes(self, genes: Options) -> None:
+        for name, clues in genes.items():
+            first = name.partition(",")[0]
+            if first in self.paper.modified_genes:
                 clues.add("modified")
-            if gene in BUILT_IN:
+            if first in BUILT_IN:
                 clues.add("hereditary")
-        self._tell_variant_by_gene(options["variant"], self._chances("gene", options["gene"]))
-        variants = self._chances("variant", options["variant"])
-        self._tell_gene_by_variant(options["gene"], likeliest(variants), options["variant"])
-        chances = {"variant": variants}
-        for slot in SLOTS[1:]:
-            if options.get(slot):
-                options[slot][""].add("none")
-                chances[slot] = self._chances(slot, options[slot])
-        return chances
 
-    def _tell_variant_by_gene(self, variants: Options, genes: Chances) -> None:
-        gene = likeliest(genes)
-        for variant, clues in variants.items():
-            if (
-                gene
-                and gene not in self.paper.modified_genes
-                and (owner := self.paper.gene_of.get(variant))
-            ):
-                clues.add("of_the_gene" if owner == gene else "of_another_gene")
+    def _tell_variants(self, variants: Options, gene: Link) -> None:
+        if gene.near and gene.name not in self.paper.modified_genes:
+            for variant, clues in variants.items():
+                if owner := self.paper.gene_of.get(variant):
+                    clues.add("of_the_gene" if owner == gene.name else "of_another_gene")
 
-    def _tell_gene_by_variant(self, genes: Options, variant: str, variants: Options) -> None:
-        if owner := self.paper.gene_of.get(variant):
-            inherited = variants[variant].isdisjoint(NEAR_CLUES)
-            genes[owner].add("has_inherited_variant" if inherited else "has_the_variant")
-        elif variant.startswith("rs"):
+    def _tell_genes(self, genes: Options, variant: Link) -> None:
+        if owner := self.paper.gene_of.get(variant.name):
+            genes[owner].add("has_the_variant" if variant.near else "has_inherited_variant")
+        elif variant.name.startswith("rs"):
             genes[""].add("variant_without_gene")
 
-    def _chances(self, slot: str, options: Options) -> Chances:
+    def _choose(self, slot: str, options: Options) -> Link:
         margins = {name: self._margin(slot, frozenset(clues)) for name, clues in options.items()}
-        top = max(margins.values())
-        odds = {name: math.exp(margin - top) for name, margin in margins.items()}
+        best = max(margins, key=margins.__getitem__)
+        odds = {name: math.exp(margin - margins[best]) for name, margin in margins.items()}
         total = sum(odds.values())
-        return {name: value / total for name, value in odds.items()}
+        chances = {name: value / total for name, value in odds.items()}
+        return Link(best, chances, near=not _NEAR.isdisjoint(options[best]))
 
     def _margin(self, slot: str, clues: frozenset[str]) -> float:
         if (slot, clues) not in self._margins:
-            self._margins[slot, clues] = self.scorer.margin(link_features(slot, sorted(clues)))
+            self._margins[slot, clues] = self.scorer.margin(link_features(slot, clues))
         return self._margins[slot, clues]

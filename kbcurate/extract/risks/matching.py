@@ -71,7 +71,7 @@ def _fit(statement: Statement, label: Label, risk: Risk) -> float:
     for slot in (*SUBJECTS, "age"):
         if wanted := stated(risk, slot):
             chance = sum(
-                p for name, p in statement.chances[slot].items() if agrees(slot, name, wanted)
+                p for name, p in statement.links[slot].chances.items() if agrees(slot, name, wanted)
             )
             fit += (2 if slot == "variant" else 1) * chance
     places = {

@@ -2,50 +2,62 @@
 
 from kbcurate.models.linear import LinearScorer
 
-_NEARBY = {
-    "respectively": 7, "in_order": 5, "in_previous_order": 4,
-    "head": 3.5, "head_touching": 2, "head_opening": -0.5, "tail": 2.5, "tail_introduced": 2,
-    "tail_touching": 1, "earlier": 2.5, "later": 1.5, "aside": 1,
-    "row": 7, "row_later": 4, "header": 6, "group": 6, "outer_group": 4.5, "above": 3,
-    "caption": 3, "footnote": 0.5, "also_caption": 0.5,
+_IN_SENTENCE = {"head": 4, "tail": 3, "earlier": 3, "later": 1.5, "aside": 1}
+_IN_TABLE = {
+    "row": 8, "row_later": 4.5, "header": 7, "group": 7, "block": 6.5, "outer_group": 5.5,
+    "above": 3, "caption": 4, "footnote": 0.5,
 }  # fmt: skip
 _INHERITED = {
-    "previous": 2, "paragraph": 1.2, "previous_among": 0.5, "paragraph_among": 0.3,
-    "previous_last": 0.5, "heading": 2, "heading_among": 0.5,
-    "title": 1.5, "title_among": 0.5, "title_pool": 0.5, "title_generic": 2.5,
+    "previous": 2, "paragraph": 1.5, "previous_among": 0.5, "paragraph_among": 0.3,
+    "previous_last": 0.5, "heading": 2.5, "heading_among": 0.5,
+    "title": 1.5, "title_among": 0.5, "title_pool": 1.5, "title_generic": 2.5,
     "topic>0.4": 0.5, "topic>0.6": 0.7, "topic>0.85": 1,
 }  # fmt: skip
-_PLACES = ("head", "tail", "earlier", "later", "aside")
+_PLACES = _IN_SENTENCE | _IN_TABLE
 _LINKS = {
-    **_NEARBY,
+    **_PLACES,
     **_INHERITED,
     **{f"also_{clue}": weight / 5 for clue, weight in _INHERITED.items()},
-    **{f"far_{place}": _NEARBY[place] / 4 for place in _PLACES},
-    **{f"listed_{clue}": weight / 3 for clue, weight in _NEARBY.items()},
-    **{f"unsure_{clue}": weight / 4 for clue, weight in _NEARBY.items()},
-    **{f"cancer:unsure_{place}": _NEARBY[place] / 3 for place in _PLACES},
-    "pool": -0.5, "comparator": -1, "gene:has_the_variant": 6, "gene:has_inherited_variant": 2.5, "gene:modified": -3, "gene:variant_without_gene": 2.5,
-    "variant:of_the_gene": 0.3, "variant:of_another_gene": -2,
+    **{f"far_{place}": weight / 4 for place, weight in _IN_SENTENCE.items()},
+    **{f"listed_{place}": weight / 3 for place, weight in _PLACES.items()},
+    **{f"unsure_{place}": weight / 4 for place, weight in _PLACES.items()},
+    "respectively": 8, "in_order": 6, "in_previous_order": 5,
+    "head_touching": 2, "head_opening": -0.5, "tail_introduced": 2.5, "tail_touching": 1,
+    "cancer:at_risk": 1,
+    "comparator": -1, "gene:pool": 1, "gene:modified": -3, "gene:variant_without_gene": 2.5,
+    "gene:has_the_variant": 6.5, "gene:has_inherited_variant": 2.5,
+    "variant:of_the_gene": 0.5, "variant:of_another_gene": -2,
     "gene:none": 1, "variant:none": 2.5, "cancer:none": 0.5, "age:none": 1,
-    "sex:none": 2.5, "race:none": 2.5, "subgroup:none": 2.5, "carriers:none": 3.5,
+    "sex:none": 3, "race:none": 3.5, "subgroup:none": 3.5, "carriers:none": 5,
 }  # fmt: skip
 _JUDGEMENTS = {
-    "interval": 1, "no_interval": -0.5, "table": 1.5,
-    "read:named": 1, "read:fold": -0.5, "read:governed": -0.7, "read:usual": -1,
-    "read:by_age": -0.5, "read:cumulative_nearby": -1.5, "read:footnote": -1, "ageless": -1,
-    "inexact": -1.5, "whole_number": -1, "share": -3,
-    "part:abstract": 1, "part:results": 1, "part:introduction": -3, "part:methods": -2.5,
-    "part:discussion": -1, "part:back": -2, "opening": -2,
-    "cites": -2, "table&cites": -3, "repeated": 1, "follows_citation": -0.5, "names_display": 0.7,
-    "sentence:own": 0.7, "sentence:quoted": -1, "sentence:planning": -1.5,
-    "sentence:outcome": -2, "near:outcome": -1.5, "header:outcome": -3.5, "caption:outcome": -3,
-    "title:outcome": -1, "title:review": -1, "title:covariate": -0.7, "title:risk": 0.3,
-    "near:covariate": -0.7, "near:covariate&nothing_genetic": -2.5, "header:covariate": -0.5,
-    "nothing_genetic_near": -0.7, "table&nothing_genetic": -0.5, "no_subject": -1.5,
-    "near:comparison": -0.3, "near:background": -0.7, "near:family": -0.3, "near:somatic": -1.5,
-    "sentence:somatic": -0.5, "variant:near": 0.7, "gene:near": 0.5, "cancer:none": -0.3,
+    # How it is printed.
+    "interval": 1, "no_interval": -0.5, "table": 1.5, "repeated": 1, "ageless": -1,
+    "read:named": 0.5, "read:fold": -0.5, "read:governed": -0.7, "read:usual": -1,
+    "read:by_age": -0.5, "read:cumulative_nearby": -1.5, "read:footnote": -1,
+    "inexact": -1.5, "whole_number": -1.5, "share": -4, "compared": -2,
+    # Whose finding it is.
+    "part:abstract": 1, "part:results": 1, "part:introduction": -3.5, "part:methods": -3,
+    "part:discussion": -1.5, "part:back": -2.5, "opening": -2.5, "review": -2, "title:review": -1,
+    "cites": -2.5, "table&cites": -4, "follows_citation": -0.5, "names_display": 0.7,
+    "sentence:own": 0.7, "sentence:quoted": -1, "sentence:hearsay": -1.5,
+    "sentence:planning": -1, "sentence:power": -5,
+    # Whether the outcome is a disease.
+    "sentence:outcome": -3, "near:outcome": -3, "header:outcome": -6, "caption:outcome": -6,
+    "hazard&survival_paper": -2, "hazard&sentence:os": -4, "header:os": -6,
+    "title:outcome": -1.5, "title:risk": 0.3, "cancer:none": -0.3,
+    "sentence:carrying": -2.5, "near:carrying": -2.5, "caption:carrying": -2.5,
+    # Whether the cause is inherited.
+    "variant:near": 0.7, "gene:near": 0.3, "nothing_genetic&cancer:far": -1,
+    "no_subject": -1, "no_subject&title:syndrome": 1.5,
+    "not_a_genetics_paper": -5, "beside_genes": -5, "title:covariate": -1, "title:intervention": -2,
+    "near:covariate&nothing_genetic": -6.5, "near:family&nothing_genetic": -2.5,
+    "near:intervention": -1, "near:intervention&variant:none": -4,
+    "sentence:intervention": -1, "header:intervention": -1,
+    "near:background": -3, "header:background": -3, "header:background&no_interval": -3,
+    "near:family": -0.5, "near:somatic": -2, "sentence:somatic": -0.5,
 }  # fmt: skip
 
 LINKER = LinearScorer(_LINKS, inverse_penalty=0.3)
-JUDGE = LinearScorer(_JUDGEMENTS, inverse_penalty=0.3)
+JUDGE = LinearScorer(_JUDGEMENTS, intercept=1.0, inverse_penalty=0.3)
 PREFERENCE = LinearScorer(inverse_penalty=0.1)

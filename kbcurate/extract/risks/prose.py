@@ -23,7 +23,12 @@ from kbcurate.vocab.mentions import Mention
 _PROMISING = re.compile(
     r"OR|HR|RR|CI|IR|[Rr]isk|atio|fold|times|enetran|nciden|robab|[Oo]dds|\d ?[(\[]\d"
 )
-_RISK_WORD = re.compile(r"risk|probabilit|inciden|likel|odds|develop|diagnosed|chance", re.I)
+_RISK_WORD = re.compile(r"risk|probabilit|inciden|likel|odds|develop|chance", re.IGNORECASE)
+_CHANCE_BY_AGE = re.compile(
+    r"(?<!high.)(?<!at.)\brisks?\b(?! (?:factor|gene|allele|women|famil))|probabilit|inciden|chance|"
+    r"likelihood|\bdevelop(?:ed)?\b|had been diagnosed|were affected",
+    re.IGNORECASE,
+)
 _JUST_NAMED = re.compile(
     rf"(?:[\s,:;=(\[)\]≈~∼<>≥≤–-]|{CONFIDENCE}|\^\w{{1,12}}|\(\w{{1,12}}\)|[A-Za-z]?(?:OR|HR|RR|SIR)s?|"
     r"of|was|were|is|are|being|estimates?d?|to be|values?|approximately|about|only|and){0,14}"
@@ -41,14 +46,21 @@ _OTHER_QUANTITY_AFTER = re.compile(
 _NOT_A_RISK_AFTER = re.compile(
     r"\s?(?:of\b|(?:[a-z]{1,12} )?(?:increase|decrease|higher|lower|reduc|greater|more|less|excess))"
 )
+_CONTINUES = re.compile(r"\b(?:risks?|incidences?|estimates?|corresponding|figures?)\b", re.I)
+_COUNT_AFTER = re.compile(r" ?\((?:n ?= ?)?\d[\d,]{0,8}(?: ?/ ?| of | out of )\d| per year")
 _COUNT_BEFORE = re.compile(r"(?:\d/\d+|(?<!age )\b\d+(?: [a-z]+s)?(?<!years)) \($")
 _CITATION = re.compile(
-    r"\[\d{1,3}[\],–-]|\bet al\b|\b(?:19|20)\d\d[a-z]?[);]|\(refs?\b|[a-z)][.,]\d{1,3}(?:[,–-]\d{1,3}){0,5}$|\( ?\d{1,3}(?: ?[,–-] ?\d{1,3}){0,5} ?\)\.?$"
+    r"\[\d{1,3}[\],–-]|\bet al(?![a-z])|\b(?:19|20)\d\d[a-z]?[);]|\(refs?\b|[a-z)][.,]\d{1,3}(?:[,–-]\d{1,3}){0,5}(?: |$)|\( ?\d{1,3}(?: ?[,–-] ?\d{1,3}){0,5} ?\)[.,]|[a-z)] \d{1,3} [.,]|(?:[a-z]{4}|\))\d{1,3}(?:[,–-]\d{1,3}){0,5}\.$"
 )
 _INEXACT = re.compile(
     r"(?:[<>≥≤~∼≈]|\b(?:than|least|over|up to|above|below|about|approximately|nearly|almost|around|between|from))\s?$"
 )
+_COMPARED = re.compile(r"(?:compared (?:with|to)|versus|vs\.?) (?:an? |only )?$")
 _DISPLAY = re.compile(r"\b(?:Table|Fig)")
+_FUSED_CELLS = re.compile(
+    r"\d\)\d\.\d"
+)  # Of a table run into the text, whose numbers cannot be trusted.
+_LARGEST_RATIO = 1900  # Beyond this it is a year or a count.
 _LONGEST_SENTENCE = 3000  # Anything longer is a table that was run into the text.
 
 
@@ -66,7 +78,11 @@ def find_in_prose(paper: Paper) -> Iterator[Candidate]:
         text = sentence.text
         if sentence.paragraph != paragraph and sentence.part != Part.ABSTRACT:
             carried, paragraph = [], sentence.paragraph
-        if len(text) > _LONGEST_SENTENCE or not _PROMISING.search(text):
+        if (
+            len(text) > _LONGEST_SENTENCE
+            or not _PROMISING.search(text)
+            or _FUSED_CELLS.search(text)
+        ):
             continue
         named = paper.mentions("measure", text)
         numbers, _ = scan(text, uses_decimal_commas(text))
@@ -89,6 +105,8 @@ def _read(
         return None
     before = [measure for measure in named if measure.end <= number.start]
     ratios = [m.name for m in before if m.name not in (CUMULATIVE, OTHER_STATISTIC)]
+    if number.value > _LARGEST_RATIO:
+        return None
     if before and _JUST_NAMED.fullmatch(text, before[-1].end, number.start):
         is_ratio = before[-1].name not in (CUMULATIVE, OTHER_STATISTIC)
         return _Reading(number, before[-1].name, "named") if is_ratio else None
@@ -114,13 +132,14 @@ def _read_percentage(
 ) -> _Reading | None:
     if number.value > 100 or _COUNT_BEFORE.search(text, max(number.start - 25, 0), number.start):
         return None
+    before = [measure.name for measure in named if measure.end <= number.start]
+    if before[-1:] == [OTHER_STATISTIC] or _COUNT_AFTER.match(text, number.end):
+        return None
     if any(measure.name == CUMULATIVE for measure in named):
         how = "cumulative"
-    elif not _RISK_WORD.search(text):
-        return None
-    elif paper.mentions("age", text):
+    elif paper.mentions("age", text) and _CHANCE_BY_AGE.search(text):
         how = "by_age"
-    elif any(measure.name == CUMULATIVE for measure in carried):
+    elif any(measure.name == CUMULATIVE for measure in carried) and _CONTINUES.search(text):
         how = "cumulative_nearby"
     else:
         return None
@@ -177,6 +196,8 @@ def _sentence_cues(paper: Paper, index: int) -> set[str]:
         and _CITATION.search(sentences[index - 1].text)
     ):
         cues.add("follows_citation")
+    if not paper.is_genetic(sentence.text):
+        cues.add("sentence_not_genetic")
     if _DISPLAY.search(sentence.text):
         cues.add("names_display")
     return cues
@@ -188,6 +209,8 @@ def _clause_cues(text: str, number: Number, clause: Clause) -> set[str]:
         cues.add("inexact")
     if not number.decimal and number.unit != "percent" and number.lower is None:
         cues.add("whole_number")
+    if _COMPARED.search(text, max(number.start - 20, 0), number.start):
+        cues.add("compared")
     if number.unit == "percent" and _NOT_A_RISK_AFTER.match(text, number.end):
         cues.add("share")
     return cues

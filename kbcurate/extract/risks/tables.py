@@ -1,241 +1,224 @@
 """Candidates from tables: each estimate, with the names in its row, column and caption."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import NamedTuple
 
-from kbcurate.extract.risks.candidates import SUBJECTS, Candidate, InCell, lists, offer
-from kbcurate.extract.risks.cells import CellReader, Reading
+from kbcurate.extract.risks.candidates import Candidate, InCell, Options, lists, offer
+from kbcurate.extract.risks.cells import PERCENT, CellReader, Reading
 from kbcurate.extract.risks.cues import cues_in
-from kbcurate.extract.risks.estimates import CUMULATIVE, find_measures
-from kbcurate.extract.risks.layout import COUNT, Row, is_value, read_rows, role_of
+from kbcurate.extract.risks.estimates import CUMULATIVE
+from kbcurate.extract.risks.labels import (
+    GENE_HEADER,
+    NAMED_SLOTS,
+    age_of,
+    carriers_of,
+    group_labels,
+    subgroup_part,
+)
+from kbcurate.extract.risks.layout import Row, is_value, read_rows
 from kbcurate.extract.risks.paper import Paper
+from kbcurate.extract.risks.roles import role_of
+from kbcurate.vocab.cancers import ANY
 from kbcurate.vocab.mentions import Mention
 
-_NAMED = (*SUBJECTS, "sex", "race")
-_GENE_HEADER = re.compile(r"gene(?!t|r)|locus|loci|symbol", re.IGNORECASE)
-_SOURCE_HEADER = re.compile(r"^(?:first )?author|^ref(?:erence)?s?\b|\byear$|^stud(?:y|ies)$", re.I)
+_SOURCE_HEADER = re.compile(r"author|^ref(?:erence)?s?\b|\byear$|^stud(?:y|ies)$", re.IGNORECASE)
 _CITED = re.compile(r"et al|\[\d{1,3}[\],]|\b(?:19|20)\d\d\b")
-_AGE_LABEL = re.compile(
-    r"(?i)(?:(?:by|to|at|up|age|aged|of|[<≤])\s?){0,4}(?:\d\d?\s?(?:[-–]|to)\s?)?(\d\d|100)"
-    r"(?:[- ]?(?:years?|yrs?|y)\.?)?(?: of age)?(?:,? ?\(?%\)?)?(?: ?\(95% ?CI\))?\W?(?:\^\w)?"
-)
-_DURATION = re.compile(r"since|after|follow|\btime\b|\d[- ]y(?:ea)?r? (?:cumulative|risk)", re.I)
-_CARRIERS_HEADER = re.compile(
-    r"(?i)(?:no\.? of |number of |total )?(?:mutation )?carriers\W{0,3}(?:no?\W{0,2})?"
-)
-_DESCRIBES_VARIANT = re.compile(
-    r"(?i)chr|position|allele|locus|region|band|function|location|^[A-Z]{1,2}A$|direction"
-)
-_GENOTYPE = re.compile(
-    r"^[ACGT]{1,2}(?:\s?[/+]\s?[ACGT]{1,2}){0,3}\b|^[A-Z][a-z]{2}/[A-Z][a-z]{2}\b"
-)
-_LONGEST_SUBGROUP = 80
+_GENOTYPE = re.compile(r"[ACGT]{1,2}(?:\s?[/+]\s?[ACGT]{1,2}){0,3}\b|[A-Z][a-z]{2}/[A-Z][a-z]{2}\b")
+_EVERY_SITE = re.compile(r"(?:all|any|total|overall)\b", re.IGNORECASE)
+_BUT = re.compile(r"\b(?:non|except|exclu|other than|but)", re.IGNORECASE)
+_SITE_HEADER = re.compile(r"cancer|site|tumou?r|organ|malignan", re.IGNORECASE)
 
 
-@dataclass
+class _Source(NamedTuple):
+    """A text that names a slot, and the clue that its place gives."""
+
+    text: str
+    mentions: tuple[Mention, ...]
+    clue: str
+
+    @property
+    def sure(self) -> bool:
+        return any(mention.sure for mention in self.mentions)
+
+
+def find_in_tables(paper: Paper) -> Iterator[Candidate]:
+    for index, table in enumerate(paper.article.tables):
+        found = list(_Walk(paper, index).candidates())
+        # Risks printed as proportions are left out, since 0.57 would be read as 0.57%.
+        proportions = all(c.estimate <= 1 for c in found if c.measure == CUMULATIVE) and not any(
+            map(PERCENT.search, (table.caption, *(cell.text for cell in table.cells)))
+        )
+        yield from (c for c in found if not (proportions and c.measure == CUMULATIVE))
+
+
 class _Walk:
     """One pass down a table, remembering what the rows so far have named."""
 
-    paper: Paper
-    index: int
-    group: Row | None = None
-    measure_group: str = ""
-    above: dict[str, tuple[Row, str, list[Mention]]] = field(default_factory=dict)
+    def __init__(self, paper: Paper, index: int) -> None:
+        self.paper, self.index, self.table = paper, index, paper.article.tables[index]
+        self.heading = ""  # Of the current group of rows.
+        self.above: dict[str, tuple[Row, _Source]] = {}  # The last row to name each slot.
+        self.repeats = Counter(cell.text for cell in self.table.cells)
+        self.subgroup_part = cache(partial(subgroup_part, paper))
+        self.options = cache(self._options)
 
     def candidates(self) -> Iterator[Candidate]:
-        table = self.paper.article.tables[self.index]
-        reader = CellReader(table)
-        previous = None
-        for row in read_rows(table):
-            if previous and previous.indented and not row.indented and not row.group:
-                self.group, self.above = None, {}
-            if row.group:
-                self.above = {slot: seen for slot, seen in self.above.items() if seen[0].group}
-                self.group = row
-                self.measure_group = row.group if role_of(row.group) else self.measure_group
-                named = {
-                    slot: [(row.group, self.paper.mentions(slot, row.group))] for slot in _NAMED
-                }
-            else:
-                named = {slot: self._in_labels(slot, row) for slot in _NAMED}
-                for reading in reader.read(row, self.measure_group):
-                    yield self._candidate(row, reading, named)
-            for slot, found in named.items():
-                for text, mentions in reversed(found):
-                    if any(mention.sure for mention in mentions):
-                        self.above[slot] = row, text, mentions
-            previous = row
+        reader = CellReader(self.table)
+        rows = list(read_rows(self.table))
+        statistic = ""
+        readings = []
+        for row in rows:
+            statistic = row.heading if role_of(row.heading) else statistic
+            readings.append([] if row.heading else list(reader.read(row, statistic)))
+        if not any(readings):
+            return
+        in_rows = [{slot: self._in_row(slot, row) for slot in NAMED_SLOTS} for row in rows]
+        lists_genes = any(source.sure for named in in_rows for source in named["gene"])
+        indented = False
+        for row, found, named in zip(rows, readings, in_rows, strict=True):
+            self._enter(row, outdented=indented and not row.indented)
+            sources = {slot: named[slot] + self._inherited(slot, row, named) for slot in named}
+            for reading in filter(partial(self._is_plausible, row), found):
+                candidate = self._candidate(row, reading, sources)
+                candidate.cues.update(["lists_genes"] * lists_genes)
+                yield candidate
+            for slot, own in named.items():
+                if source := next((source for source in own if source.sure), None):
+                    self.above[slot] = row, source
+            indented = row.indented
 
-    def _in_labels(self, slot: str, row: Row) -> list[tuple[str, list[Mention]]]:
-        found = []
-        for column, text in row.labels.items():
-            if text.isdigit() or not (mentions := self.paper.mentions(slot, text)):
-                continue
-            if slot == "cancer" or (
-                slot == "gene" and _GENE_HEADER.search(" ".join(row.headers[column]))
-            ):
-                mentions = [mention._replace(sure=True) for mention in mentions]
-            found.append((text, mentions))
-        return found
+    def _enter(self, row: Row, outdented: bool) -> None:
+        if row.heading:
+            self.heading = row.heading
+            self.above = {slot: seen for slot, seen in self.above.items() if seen[0].heading}
+        elif outdented:
+            self.heading, self.above = "", {}
+
+    def _in_row(self, slot: str, row: Row) -> list[_Source]:
+        sources: list[_Source] = []
+        for column, text in (row.labels or {row.columns.start: row.heading}).items():
+            if mentions := not text.isdigit() and self._label_names(slot, text, row.header(column)):
+                clue = "row_later" if any(source.sure for source in sources) else "row"
+                sources.append(_Source(text, mentions, clue))
+        return sources
+
+    def _label_names(self, slot: str, text: str, header: str) -> tuple[Mention, ...]:
+        """Under "Gene" any symbol is a gene, and in a label any site is a cancer."""
+        mentions = self.paper.mentions(slot, text)
+        if slot == "gene" and GENE_HEADER.search(header):
+            return tuple(mention._replace(sure=True) for mention in mentions)
+        if slot != "cancer":
+            return tuple(mentions)
+        if (
+            _EVERY_SITE.match(text)
+            and _SITE_HEADER.search(header)
+            and (not mentions or _BUT.search(text))
+        ):
+            return (Mention(ANY, 0, len(text)),)
+        return tuple(m._replace(sure=m.sure or m.name != ANY) for m in mentions)
+
+    def _inherited(self, slot: str, row: Row, named: dict[str, list[_Source]]) -> list[_Source]:
+        if slot not in self.above or any(source.sure for source in named[slot]):
+            return []
+        origin, source = self.above[slot]
+        if slot == "variant" and self.above.get("gene", (origin,))[0].index > origin.index:
+            return []
+        if origin.heading:
+            clue = "group" if origin.heading == self.heading else "outer_group"
+        elif row.indented and not origin.indented:
+            clue = "group"
+        else:
+            clue = "block" if self._continues_block(row) else "above"
+        return [source._replace(clue=clue)]
+
+    def _continues_block(self, row: Row) -> bool:
+        """Its labels, such as "Combined" or "AG", are those that every block of rows has."""
+        labels = row.labels.values()
+        return all(
+            self.repeats[text] > 1 or is_value(text) or _GENOTYPE.match(text) for text in labels
+        )
+
+    def _is_plausible(self, row: Row, reading: Reading) -> bool:
+        """Under a caption that promises risks, a bare whole number is as likely a count."""
+        number = reading.number
+        if reading.how not in ("caption", "footnote") or number.lower is not None:
+            return True
+        if len(self.table.rows[row.index][reading.column]) > number.end + 2:
+            return False
+        header = row.header(reading.column)
+        named = any(self.paper.mentions(slot, header) for slot in NAMED_SLOTS)
+        return bool(number.unit or number.decimal or named or re.search(r"\d\d|%", header))
 
     def _candidate(
-        self, row: Row, reading: Reading, named: dict[str, list[tuple[str, list[Mention]]]]
+        self, row: Row, reading: Reading, sources: dict[str, list[_Source]]
     ) -> Candidate:
-        number, headers = reading.number, row.headers[reading.column]
+        number, column = reading.number, reading.column
         words = [text for text in row.labels.values() if not is_value(text)]
         candidate = Candidate(
-            InCell(self.index, row.index, reading.column),
+            InCell(self.index, row.index, column),
             reading.measure,
             number.value,
             number.lower,
             number.upper,
-            self._cues(row, reading, words),
-            " ".join((*headers, *words, self.group.group if self.group else "")),
+            {"table", f"read:{reading.how}", *self._cues(row, column, words)},
+            " ".join((row.header(column), self.heading, *words)),
             reading.p_value,
         )
-        for slot in _NAMED:
-            self._offer(candidate, slot, row, headers, named[slot])
-        if reading.measure == CUMULATIVE and (age := self._age(row, reading.column)):
-            candidate.options["age"][age].add("row")
-        if subgroup := self._subgroup(row, reading):
-            candidate.options["subgroup"][subgroup].add("row")
-        if carriers := self._carriers(row):
-            candidate.options["carriers"][carriers].add("row")
+        for slot in NAMED_SLOTS:
+            shared = self.options(
+                slot, tuple(sources[slot]), *map(tuple, (row.headers[column], row.headers[0]))
+            )
+            candidate.options[slot].update((name, set(clues)) for name, clues in shared.items())
+        cumulative = reading.measure == CUMULATIVE
+        age = age_of(self.paper, self.table, row, column, self.heading) if cumulative else None
+        labels = (self.heading, *group_labels(row, column, bool(age)), *row.headers[column])
+        subgroup = "; ".join(dict.fromkeys(filter(None, map(self.subgroup_part, labels))))
+        for slot, name in (("age", age), ("subgroup", subgroup), ("carriers", carriers_of(row))):
+            if name:
+                candidate.options[slot][name].add("row")
         return candidate
 
-    def _cues(self, row: Row, reading: Reading, words: list[str]) -> set[str]:
-        table = self.paper.article.tables[self.index]
-        label = " ".join((self.group.group if self.group else "", *words))
-        cues = {"table", f"read:{reading.how}"}
-        cues |= cues_in("near", label) | cues_in("header", " ".join(row.headers[reading.column]))
-        cues |= cues_in("caption", table.caption)
+    def _cues(self, row: Row, column: int, words: list[str]) -> Iterator[str]:
+        yield from cues_in("near", " ".join((self.heading, *words)))
+        yield from cues_in("header", row.header(column))
+        yield from cues_in("caption", self.table.caption)
         if any(map(_GENOTYPE.match, words)):
-            cues.add("near:genetic")
-        if any(
-            _CITED.search(text)
-            and (not column or _SOURCE_HEADER.search(" ".join(row.headers[column])))
-            for column, text in row.labels.items()
-        ):
-            cues.add("cites")
-        return cues
-
-    def _offer(
-        self,
-        candidate: Candidate,
-        slot: str,
-        row: Row,
-        headers: list[str],
-        in_row: list[tuple[str, list[Mention]]],
-    ) -> None:
-        table = self.paper.article.tables[self.index]
-        options = candidate.options[slot]
-        in_headers = [(header, self.paper.mentions(slot, header)) for header in headers]
-        sources = [
-            *((text, found, "row_later" if n else "row") for n, (text, found) in enumerate(in_row)),
-            *(
-                (
-                    text,
-                    [
-                        m._replace(sure=m.sure or slot == "cancer" and m.name != "any")
-                        for m in found
-                    ],
-                    "header",
-                )
-                for text, found in in_headers
-            ),
-        ]
-        if slot in self.above and not any(m.sure for _, found in in_row for m in found):
-            source, text, found = self.above[slot]
-            nested = source is self.group or (row.indented and not source.indented)
-            sources.append(
-                (text, found, "group" if nested else "outer_group" if source.group else "above")
+            yield "near:genetic"
+        for position, text in row.labels.items():
+            leads = position == 0 or (
+                position < column and _SOURCE_HEADER.search(row.header(position))
             )
-        prefix = (
-            "also_"
-            if any(m.sure for _, found, clue in sources if clue != "above" for m in found)
-            else ""
-        )
-        stub = " ".join(row.headers[0])
-        for text, clue in (
-            (table.caption, "caption"),
-            (stub, "caption"),
-            (table.footnotes, "footnote"),
+            if leads and _CITED.search(text):
+                yield "cites"
+
+    def _options(
+        self,
+        slot: str,
+        in_row: tuple[_Source, ...],
+        headers: tuple[str, ...],
+        stub: tuple[str, ...],
+    ) -> Options:
+        options = Options(set)
+        sources = [
+            *in_row,
+            *(_Source(h, self._label_names(slot, h, ""), "header") for h in headers),
+        ]
+        # Each source further out is only a tie-break where a nearer one names the slot.
+        prefix = ""
+        for texts, clue in (
+            ((self.table.caption, *stub), "caption"),
+            ((self.table.footnotes,), "footnote"),
         ):
-            sources.append((text, self.paper.mentions(slot, text), prefix + clue))
-        if self.paper.names(slot, table.caption):
-            prefix = "also_"
-        for text, found, clue in sources:
-            for listed in lists(text, found):
+            if any(source.sure and source.clue != "above" for source in sources):
+                prefix = "also_"
+            sources += (
+                _Source(t, tuple(self.paper.mentions(slot, t)), prefix + clue) for t in texts
+            )
+        for text, mentions, clue in sources:
+            for listed in lists(text, mentions):
                 offer(options, slot, text, listed, clue)
         self.paper.offer_topics(options, slot, prefix)
-
-    def _age(self, row: Row, column: int) -> str | None:
-        caption = self.paper.article.tables[self.index].caption
-        headers = row.headers[column]
-        labels = [(text, " ".join(row.headers[c])) for c, text in row.labels.items() if c < column]
-        places = [
-            *((header, " ".join(headers)) for header in reversed(headers)),
-            *(
-                (text, above)
-                for text, above in reversed(labels)
-                if re.search(r"(?i)\bage|year", text + " " + above) and role_of(above) != COUNT
-            ),
-            (self.group.group if self.group else "", ""),
-        ]
-        for text, around in places:
-            if _DURATION.search(around):
-                return None
-            if bare := _AGE_LABEL.fullmatch(text):
-                return bare[1]
-            if len(ages := self.paper.names("age", text)) == 1:
-                return ages[0]
-        for text in (caption, self.paper.article.tables[self.index].footnotes):
-            if len(ages := self.paper.names("age", text)) == 1:
-                return ages[0]
-        return None
-
-    def _subgroup(self, row: Row, reading: Reading) -> str:
-        """What is left of the row's labels and the column's headers: "Combined", "Age 40–49"."""
-        labels = [
-            text
-            for column, text in row.labels.items()
-            if column < reading.column
-            and not (is_value(text) and (column or reading.measure == CUMULATIVE or text.isdigit()))
-            and not _DESCRIBES_VARIANT.search(" ".join(row.headers[column]))
-            and not _GENE_HEADER.search(" ".join(row.headers[column]))
-        ]
-        texts = (self.group.group if self.group else "", *labels, *row.headers[reading.column])
-        parts = [_unnamed_part(self.paper, text) for text in texts]
-        return "; ".join(
-            dict.fromkeys(part for part in parts if 0 < len(part) <= _LONGEST_SUBGROUP)
-        )
-
-    @staticmethod
-    def _carriers(row: Row) -> str | None:
-        counts = [
-            text.replace(",", "")
-            for column, text in row.labels.items()
-            if _CARRIERS_HEADER.fullmatch(" ".join(row.headers[column]))
-        ]
-        return counts[0] if len(counts) == 1 and counts[0].isdecimal() else None
-
-
-def _unnamed_part(paper: Paper, text: str) -> str:
-    """A label without its footnote marks, or nothing if another part of the risk says as much."""
-    text = re.sub(r"\^\S{1,4}|[*†‡§¶]|\s?\((?:[Nn] ?=|9\d ?%)[^()]{0,30}\)", "", text).strip()
-    named = [m for slot in _NAMED for m in paper.mentions(slot, text) if m.sure or slot == "cancer"]
-    rest = text
-    for mention in (*named, *find_measures(text)):
-        rest = rest[: mention.start] + " " * (mention.end - mention.start) + rest[mention.end :]
-    rest = re.sub(
-        r"(?i)\b(?:carriers?|mutations?|variants?|pathogenic|estimated?|and|or|of|by|to|age|years?|CI)\b",
-        "",
-        rest,
-    )
-    return text if re.search(r"[^\W\d]{2}|\d[-–]\d|[<>≤≥]", rest) else ""
-
-
-def find_in_tables(paper: Paper) -> Iterator[Candidate]:
-    for index in range(len(paper.article.tables)):
-        yield from _Walk(paper, index).candidates()
+        return options

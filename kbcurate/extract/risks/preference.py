@@ -1,55 +1,17 @@
-"""What the judge and a team's preference see of a statement."""
+"""What tells the risks that a team records from the rest that a paper prints."""
 
 import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from kbcurate.extract.risks.candidates import NEAR_CLUES, SUBJECTS, Candidate, InCell
-from kbcurate.extract.risks.cues import cues_in
-from kbcurate.extract.risks.estimates import CUMULATIVE
-from kbcurate.extract.risks.linking import Chances, likeliest
+from kbcurate.extract.risks.candidates import InCell
 from kbcurate.extract.risks.paper import Paper
 from kbcurate.extract.risks.statements import Statement
-from kbcurate.models.linear import Features, LinearScorer
+from kbcurate.models.linear import Features
 
 _WORD = re.compile(r"[a-z]{3,}")
 _P_POWERS = (2, 4, 5, 6, 7.3, 10)
-
-
-def judge_features(paper: Paper, statement: Statement, judge: LinearScorer) -> Features:
-    """Whether it is a genetic risk that the paper itself found, going by its likeliest place."""
-    repeated = ["repeated"] * (len({c.wording for c in statement.candidates}) > 1)
-    places = (
-        dict.fromkeys(sorted([*_place_cues(paper, *place), *repeated]), 1.0)
-        for place in zip(statement.candidates, statement.links, strict=True)
-    )
-    return max(places, key=judge.margin)
-
-
-def _place_cues(paper: Paper, candidate: Candidate, link: dict[str, Chances]) -> set[str]:
-    names = set(candidate.cues) | cues_in("title", paper.article.title)
-    names.add("interval" if candidate.lower is not None else "no_interval")
-    near = False
-    for slot in SUBJECTS:
-        name = likeliest(link[slot])
-        clues = candidate.options[slot][name]
-        local = not clues.isdisjoint(NEAR_CLUES)
-        names.add(f"{slot}:{'near' if local else 'far' if name else 'none'}")
-        near = near or (local and slot != "cancer")
-    if not (near or "near:genetic" in names):
-        names.add("nothing_genetic_near")
-        names |= {f"{cue}&nothing_genetic" for cue in names & {"near:covariate", "table"}}
-    if {"table", "cites"} <= names:
-        names.add("table&cites")
-    if {"gene:none", "variant:none"} <= names:
-        names.add("no_subject")
-    if candidate.measure == CUMULATIVE:
-        names.add("cumulative")
-        names.add("aged" if "age" in link and likeliest(link["age"]) else "ageless")
-    if not paper.article.full_text:
-        names.add("abstract_only")
-    return names
 
 
 def preference_features(paper: Paper, statements: Sequence[Statement]) -> list[Features]:

@@ -1,0 +1,49 @@
+"""What tells a genetic risk that the paper itself found from its other estimates."""
+
+from kbcurate.extract.risks.candidates import SUBJECTS, Candidate
+from kbcurate.extract.risks.estimates import CUMULATIVE
+from kbcurate.extract.risks.paper import Paper
+from kbcurate.extract.risks.statements import Statement
+from kbcurate.models.linear import Features, LinearScorer
+
+_COMBINATIONS = {
+    "beside_genes": {"lists_genes", "nothing_genetic", "variant:none"},
+    **{
+        name: set(name.split("&"))
+        for name in (
+            "table&cites",
+            "hazard&survival_paper",
+            "hazard&sentence:os",
+            "near:intervention&variant:none",
+            "nothing_genetic&cancer:far",
+            "no_subject&title:syndrome",
+            "near:covariate&nothing_genetic",
+            "near:family&nothing_genetic",
+            "header:background&no_interval",
+        )
+    },
+}
+
+
+def judge_features(paper: Paper, statement: Statement, judge: LinearScorer) -> Features:
+    """Those of the statement's most convincing place."""
+    places = [_place_cues(paper, candidate) for candidate in statement.candidates]
+    repeated = {"repeated"} if sum("cites" not in cues for cues in places) > 1 else set()
+    return max((dict.fromkeys(sorted(cues | repeated), 1.0) for cues in places), key=judge.margin)
+
+
+def _place_cues(paper: Paper, candidate: Candidate) -> set[str]:
+    cues = candidate.cues | paper.cues
+    cues.add("interval" if candidate.lower is not None else "no_interval")
+    for slot in SUBJECTS:
+        link = candidate.link(slot)
+        cues.add(f"{slot}:{'near' if link.near else 'far' if link.name else 'none'}")
+    if {"gene:none", "variant:none"} <= cues:
+        cues.add("no_subject")
+    if cues.isdisjoint(("gene:near", "variant:near", "near:genetic")):
+        cues.add("nothing_genetic")
+    if candidate.measure == CUMULATIVE:
+        cues.add("aged" if candidate.link("age").name else "ageless")
+    elif candidate.measure == "HR":
+        cues.add("hazard")
+    return cues | {name for name, parts in _COMBINATIONS.items() if parts <= cues}
