@@ -502,6 +502,7 @@ def create_tables() -> None:
         sa.ForeignKeyConstraint(["entry_id"], ["kb_entry.id"], name="kb_risk_object_entry_id_fkey"),
         sa.PrimaryKeyConstraint("entry_id", name="kb_risk_object_pkey"),
     )
+    op.create_index("kb_risk_object_by_gene", "kb_risk_object", ["gene", "cancer", "entry_id"])
     op.create_table(
         "kb_sheet_entry",
         sa.Column("row_id", sa.Integer(), nullable=False),

@@ -11,7 +11,7 @@ import typer
 
 from kbcurate.cli.common import printable
 from kbcurate.cli.shown import remember
-from kbcurate.curation.display import Span, highlights, summary
+from kbcurate.curation.display import LIKELY, SURE, Span, highlights, summary
 from kbcurate.findings import FieldValue
 
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 WIDEST = 120
 EVIDENCE_LINES = 3
 PASSAGE_LINES = 4
-SURE, LIKELY = 0.8, 0.5
 STATUS_COLOURS = {"accepted": "green", "rejected": "red", "conflict": "magenta"}
 WAITS_FOR = {
     "pending": "Your verdict is recorded. This review needs another curator's after it.",

@@ -7,6 +7,8 @@ from kbcurate.numerals import find_numerals
 
 Span = tuple[int, int]
 
+SURE, LIKELY = 0.8, 0.5  # The scores from which a suggestion is shown as such.
+
 
 def number(value: float | None) -> str:
     return "?" if value is None else f"{value:.12g}"

@@ -154,9 +154,10 @@ def _condition(transaction: Transaction, selection: Selection) -> tuple[str, dic
         )
         parameters["gene"] = f",{selection.gene.strip().upper()},"
     if selection.undecided_by is not None:
+        # A count, since PostgreSQL may answer NOT EXISTS by hashing every verdict there is.
         terms.append(
-            """(e.status = 'conflict' OR NOT EXISTS (
-            SELECT 1 FROM kb_verdicts v WHERE v.entry_id = e.id AND v.curator_key = :curator))"""
+            """(e.status = 'conflict' OR 0 = (
+            SELECT count(*) FROM kb_verdicts WHERE entry_id = e.id AND curator_key = :curator))"""
         )
         parameters["curator"] = name_key(transaction, selection.undecided_by)
     return " AND ".join(terms), parameters

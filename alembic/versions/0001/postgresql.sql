@@ -69,20 +69,25 @@ END $$;
 CREATE TRIGGER kb_entry_insert AFTER INSERT ON kb_entry REFERENCING NEW TABLE AS added
 EXECUTE FUNCTION kb_check_new_entries();
 
+-- For each statement, because setting up the tally costs more than a row of it.
+CREATE FUNCTION kb_check_status() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF EXISTS (
+        SELECT FROM changed WHERE status <> (SELECT status FROM kb_tally WHERE entry_id = changed.id)
+    ) THEN
+        RAISE 'kbcurate: an entry''s status follows from decisions. Use: INSERT INTO kb_decision (entry_id, verdict, curator) VALUES (17, ''accept'', ''your name'');';
+    END IF;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER kb_entry_status AFTER UPDATE ON kb_entry REFERENCING NEW TABLE AS changed
+EXECUTE FUNCTION kb_check_status();
+
 CREATE FUNCTION kb_check_entry() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
-    replaceable boolean := false;
+    replaceable boolean :=
+        (SELECT untouched AND origin = 'model' FROM kb_entry_state WHERE id = OLD.id);
 BEGIN
-    IF (NEW.score, NEW.author, NEW.superseded_at)
-        IS DISTINCT FROM (OLD.score, OLD.author, OLD.superseded_at) THEN
-        SELECT untouched AND origin = 'model' INTO replaceable FROM kb_entry_state WHERE id = OLD.id;
-    END IF;
-    IF (CASE
-        WHEN NEW.superseded_at IS DISTINCT FROM OLD.superseded_at
-            THEN NOT replaceable OR NEW.status <> 'superseded'
-        WHEN NEW.status IS DISTINCT FROM OLD.status
-            THEN NEW.status IS DISTINCT FROM (SELECT status FROM kb_tally WHERE entry_id = OLD.id)
-    END) THEN
+    IF NEW.superseded_at IS DISTINCT FROM OLD.superseded_at AND NOT replaceable THEN
         RAISE 'kbcurate: an entry''s status follows from decisions. Use: INSERT INTO kb_decision (entry_id, verdict, curator) VALUES (17, ''accept'', ''your name'');';
     END IF;
     IF (NEW.id, NEW.review_id, NEW.kind, NEW.origin, NEW.fingerprint, NEW.created_at)
@@ -102,7 +107,12 @@ BEGIN
     RETURN NEW;
 END $$;
 CREATE TRIGGER kb_entry_update BEFORE UPDATE ON kb_entry
-FOR EACH ROW EXECUTE FUNCTION kb_check_entry();
+FOR EACH ROW WHEN (
+    (NEW.id, NEW.review_id, NEW.study_id, NEW.report_id, NEW.kind, NEW.score, NEW.origin,
+        NEW.author, NEW.revision, NEW.fingerprint, NEW.created_at, NEW.superseded_at)
+    IS DISTINCT FROM (OLD.id, OLD.review_id, OLD.study_id, OLD.report_id, OLD.kind, OLD.score,
+        OLD.origin, OLD.author, OLD.revision, OLD.fingerprint, OLD.created_at, OLD.superseded_at)
+) EXECUTE FUNCTION kb_check_entry();
 
 -- Values and evidence -----------------------------------------------------------------------------
 
@@ -144,8 +154,7 @@ BEGIN
     END IF;
     INSERT INTO kb_edit (entry_id, revision, editor, old_values, new_values)
     VALUES (entry.id, entry.revision + 1, editor, was, becomes);
-    UPDATE kb_entry SET revision = revision + 1 WHERE id = entry.id;
-    UPDATE kb_entry SET status = 'pending' WHERE id = entry.id AND status <> 'pending';
+    UPDATE kb_entry SET revision = revision + 1, status = 'pending' WHERE id = entry.id;
     RETURN NEW;
 END $$;
 CREATE TRIGGER kb_risk_object_update BEFORE UPDATE ON kb_risk_object
@@ -269,7 +278,7 @@ BEGIN
     FOREACH name IN ARRAY ARRAY[
         'kb_check_history', 'kb_check_new_entries', 'kb_check_entry', 'kb_check_new_values',
         'kb_record_edit', 'kb_check_evidence', 'kb_check_decision', 'kb_set_status', 'kb_log_study',
-        'kb_recount_review'
+        'kb_recount_review', 'kb_check_status'
     ] LOOP
         EXECUTE format(
             'ALTER FUNCTION %I() SECURITY DEFINER SET search_path = %I, pg_temp '

@@ -222,7 +222,7 @@ END;
 
 CREATE TRIGGER kb_decision_insert BEFORE INSERT ON kb_decision BEGIN
     SELECT RAISE(ABORT, 'kbcurate: decisions and history are never changed or deleted. Add a new decision instead.')
-    WHERE NEW.id BETWEEN 1 AND (SELECT max(id) FROM kb_decision) OR NEW.curator_key IS NOT NULL;
+    WHERE NEW.id > 0 OR NEW.curator_key IS NOT NULL;  -- An id yet to be chosen reads as -1.
     SELECT CASE
         WHEN NOT coalesce(e.has_values, false) THEN
             RAISE(ABORT, 'kbcurate: there is no such entry. Take an id from kb_pending.')
@@ -349,8 +349,7 @@ END;
 
 CREATE TRIGGER kb_change_insert BEFORE INSERT ON kb_change BEGIN
     SELECT RAISE(ABORT, 'kbcurate: decisions and history are never changed or deleted. Add a new decision instead.')
-    WHERE NEW.id BETWEEN 1 AND (SELECT max(id) FROM kb_change)
-        OR NEW.changed_at IS NOT CURRENT_TIMESTAMP;
+    WHERE NEW.id > 0 OR NEW.changed_at IS NOT CURRENT_TIMESTAMP;
 END;
 
 CREATE TRIGGER kb_change_update BEFORE UPDATE ON kb_change BEGIN

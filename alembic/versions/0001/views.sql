@@ -67,7 +67,7 @@ WHERE d.verdict IN ('accept', 'reject') AND NOT EXISTS (
 -- The status that an entry's decisions give it. The triggers allow no other.
 CREATE VIEW kb_tally AS
 SELECT e.id AS entry_id, CASE
-    WHEN e.status = 'superseded' THEN 'superseded'
+    WHEN e.superseded_at IS NOT NULL THEN 'superseded'
     -- An import decides only until a person does, so its word holds where it is the last.
     WHEN latest.curator = 'import' AND latest.verdict = 'accept' THEN 'accepted'
     WHEN latest.curator = 'import' AND latest.verdict = 'withdraw' THEN 'superseded'

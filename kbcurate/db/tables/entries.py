@@ -80,6 +80,7 @@ class RiskObject(Base, table=True):
         CheckConstraint("measure IN ('OR', 'HR', 'RR', 'SIR', 'CR')", "measure"),
         *numbers("estimate", "ci_lower", "ci_upper", "age"),
         *counts("carriers"),
+        Index("kb_risk_object_by_gene", "gene", "cancer", "entry_id"),  # For the forest plot.
     )
 
     entry_id: int = Field(primary_key=True, foreign_key="kb_entry.id")

@@ -47,6 +47,8 @@ ON_BOTH = [
     "INSERT INTO kb_edit (entry_id, revision, old_values, new_values) VALUES (5, 2, '{}', '{}')",
     f"INSERT INTO {DECISION.format('id')} VALUES (5, 'accept', 'ann', 1) "
     "ON CONFLICT (id) DO UPDATE SET curator = 'bob'",
+    f"INSERT INTO {DECISION.format('id')} VALUES (5, 'accept', 'ann', 999)",
+    "UPDATE kb_entry SET superseded_at = CURRENT_TIMESTAMP WHERE id = 5",
     f"INSERT INTO {DECISION.format('curator_key')} VALUES (5, 'accept', 'ann', 'bob')",
     "INSERT INTO kb_decision (entry_id, verdict, curator) VALUES (5, 'accept', NULL)",
     *(decision(5, "accept", name) for name in ("", " \t", "import", " Import")),
