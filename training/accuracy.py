@@ -1,8 +1,12 @@
 """The starter weights for accuracy results."""
 
-from collections.abc import Sequence
+import csv
+import hashlib
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from kbcurate.article import Article
+from kbcurate.db.studies import title_key
 from kbcurate.extract.accuracy.extractor import (
     STARTER,
     AccuracyExtractor,
@@ -10,11 +14,13 @@ from kbcurate.extract.accuracy.extractor import (
     find_statements,
     states,
 )
+from kbcurate.extract.accuracy.statements import Statement
 from kbcurate.extract.extractor import ACCURACY, Extractor, Hints, Label, Lesson, Task
 from kbcurate.findings import Accuracy
 from kbcurate.models.linear import LinearScorer
-from training.corpus import Paper, labelled_papers
+from training.corpus import Paper, labelled_papers, read_folder
 
+INVERSE_PENALTY = 2.0
 COLUMNS = ("test", "sensitivity", "specificity", "tp", "fp", "fn", "tn")
 
 
@@ -45,10 +51,31 @@ def fit_starter(
         for group in find_statements(lesson.article, Hints())
         for statement in group
     ]
+    judged += _judged_abstracts(data, groups)
     examples = [features_of(statement) for statement, _ in judged]
-    scorer = LinearScorer().fit(examples, [right for _, right in judged], [1.0] * len(judged))
+    labels = [right for _, right in judged]
+    scorer = LinearScorer(inverse_penalty=INVERSE_PENALTY).fit(
+        examples, labels, [1.0] * len(labels)
+    )
     return {ACCURACY: AccuracyExtractor(scorer)}
 
 
 def save_starter(extractors: dict[Task, Extractor]) -> None:
     STARTER.write_bytes(extractors[ACCURACY].save())
+
+
+def _judged_abstracts(data: Path, left_out: set[str]) -> Iterator[tuple[Statement, bool]]:
+    """Model-labelled statements, sampled for the constructions that are rare and go wrong."""
+    by_title = {_title_hash(article): article for article in read_folder(data / "dta/training")}
+    with Path(__file__).with_name("accuracy_labels.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if row["review"] not in left_out]
+    for row in rows:
+        rates = Accuracy(None, None, float(row["sensitivity"]), float(row["specificity"]))
+        for first, *_ in find_statements(by_title[row["title_hash"]], Hints()):
+            if states(first, rates):
+                yield first, row["right"] == "1"
+                break
+
+
+def _title_hash(article: Article) -> str:
+    return hashlib.sha256(title_key(article.title).encode()).hexdigest()[:12]

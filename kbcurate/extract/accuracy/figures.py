@@ -26,7 +26,8 @@ _ASIDE = re.compile(
     r"|\^[\w,]{1,5}|\[\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\])"
 )
 _INTERVAL = re.compile(
-    rf"(?<=[\d%t])(?:\s{{0,40}}(?:[(\[][\s,;]{{0,20}}(?:range,? )?|[,;]\s{{1,20}}(?={_BOUND}{_DASH}))"
+    rf"(?<=[\d%t])(?:\s{{0,40}}(?:[(\[][\s,;]{{0,20}}(?:range,? )?"
+    rf"|[,;]\s{{1,20}}(?={_BOUND}{_DASH}))"
     rf"{_BOUND}(?:{_DASH}|\s?[,;]\s?){_BOUND}(?=\s?[)\];]|,\s\s))"
 )
 _FRACTION = re.compile(
@@ -34,10 +35,12 @@ _FRACTION = re.compile(
     r"(\d{1,3}(?:,\d{3})?|\d{4,7})(?![\w/]|[.,·]\d|\s?%)"
 )
 _FIGURE = re.compile(
-    r"(?P<bound>(?:[<>≥≤⩾⩽](?:\s?or\s?)?=?|\b(?:over|above|below|least|than|up to|exceed\w{0,3}))\s?)?"
+    r"(?P<bound>(?:[<>≥≤⩾⩽](?:\s?or\s?)?=?"
+    r"|\b(?:over|above|below|least|than|up to|from|exceed\w{0,3}))\s?)?"
     rf"(?P<between>between {_NUMBER}(?:{_PERCENT})? and )?"
     rf"(?<![A-Za-z][-‐‑])(?P<number>{_NUMBER})(?P<percent>{_PERCENT})?(?P<range>{_DASH}{_BOUND})?"
 )
+_RANGE = re.compile(r"(?:rang|vari|vary)(?:e[ds]?|ing) from \d")
 _HAS_DECIMAL_COMMA = re.compile(_DECIMAL_COMMA)
 
 
@@ -48,7 +51,7 @@ class Figure(NamedTuple):
     end: int
     percent: bool = False
     exact: bool = True  # False for a range or a bound, which holds a place in a list but no result.
-    count: int | None = None  # The numerator of its fraction.
+    numerator: int | None = None  # Of the fraction printed with it.
 
     @property
     def is_proportion(self) -> bool:
@@ -70,7 +73,10 @@ def scan(text: str) -> tuple[list[Figure], str]:
     plain = _ASIDE.sub(_blank, text)
     plain = _INTERVAL.sub(_blank, _FRACTION.sub(_blank, plain))
     figures = [_figure(match) for match in _FIGURE.finditer(plain) if match["number"]]
-    return [_with_count(figure, fractions) for figure in figures], plain
+    if _RANGE.search(plain):  # "ranged from 70% for CT to 90% for MRI".
+        ends = {match.end() for match in re.finditer(r"\bto ", plain)}
+        figures = [f._replace(exact=False) if f.start in ends else f for f in figures]
+    return [_with_numerator(figure, fractions) for figure in figures], plain
 
 
 def as_percentages(first: Figure, second: Figure) -> tuple[Figure, Figure] | None:
@@ -99,7 +105,7 @@ def _figure(match: re.Match[str]) -> Figure:
     )
 
 
-def _with_count(figure: Figure, fractions: list[re.Match[str]]) -> Figure:
+def _with_numerator(figure: Figure, fractions: list[re.Match[str]]) -> Figure:
     rate = figure.as_percentage() if figure.is_proportion else figure
     near = [
         (distance, int(to_float(fraction[1])))
@@ -108,4 +114,4 @@ def _with_count(figure: Figure, fractions: list[re.Match[str]]) -> Figure:
         and (total := to_float(fraction[2]))
         and rate.agrees(100 * to_float(fraction[1]) / total)
     ]
-    return figure._replace(count=min(near)[1]) if near else figure
+    return figure._replace(numerator=min(near)[1]) if near else figure

@@ -3,67 +3,69 @@
 import re
 from collections.abc import Sequence
 
-from kbcurate.article import Cell
-from kbcurate.extract.accuracy.names import COMPARISON
+from kbcurate.extract.accuracy.layout import Row, is_data, is_heading, text_of
+from kbcurate.extract.accuracy.names import Name
+from kbcurate.extract.accuracy.phrases import Phrases
+from kbcurate.extract.accuracy.thresholds import split_threshold
 
-_DATA = re.compile(r"[(\[<>≥≤~\s]{0,3}[\d.]")
-_WORD = re.compile(r"[^\W\d_]{3}")
-_ALLOWED_IN_DATA = re.compile(r"\b(?:and|out|range|CrI|percent)\b|\^\w{1,5}")
-_MARKER = re.compile(r"\^[\w,]{1,5}|[*†‡§¶#]|\(?\b[nN] ?= ?[\d,]{1,9}\)?|\((?:%|\+)\)")
-_THRESHOLD = re.compile(rf"(?:^|(?<=[ (]))({COMPARISON})\)?$")
+LONGEST_LABEL = 150
 
-
-def is_data(text: str) -> bool:
-    """Whether a cell holds figures rather than a name, such as "95% CI" or "18F-FDG"."""
-    if not _DATA.match(text) or re.fullmatch(r"\(?9\d ?% ?C\.?I\.?\)?", text):
-        return False
-    return not _WORD.search(_ALLOWED_IN_DATA.sub("", text))
+_MARKER = re.compile(
+    r"\^[\w,]{1,5}|[*†‡§¶#]|\(?\b[nN] ?= ?[\d,]{1,9}\)?|\([%+]\)|(?<=[A-Z]) [a-e]$"
+)
 
 
 def tidy(label: str) -> str:
-    return " ".join(_MARKER.sub("", label).split()).strip(" ,:;")
+    return " ".join(_MARKER.sub("", label[:LONGEST_LABEL]).split()).strip(" ,:;")
 
 
 class RowLabels:
     """Reads a table's rows in order. `places` are the columns that hold labels."""
 
-    def __init__(self, places: Sequence[int]) -> None:
-        self.places = places
-        self.headings: list[str] = []
+    def __init__(self, places: Sequence[int], phrases: Phrases) -> None:
+        self.places, self.phrases = places, phrases
         self.own = [""] * len(places)
-        self.parent = ""
+        self.outer = self.heading = self.parent = ""
         self.indented = self.after_heading = False
 
-    @staticmethod
-    def is_heading(row: Sequence[Cell | None]) -> bool:
-        return bool(row[0]) and {cell for cell in row if cell and cell.text} == {row[0]}
-
-    def read(self, row: Sequence[Cell | None]) -> None:
-        if row[0] and self.is_heading(row):
-            # A heading straight after another stands under it.
-            outer = self.headings[-1:] if self.after_heading else self.headings[:-1]
-            self.headings = [*outer, row[0].text]
-            self.own, self.parent, self.after_heading = [""] * len(self.places), "", True
+    def read(self, row: Row) -> None:
+        if is_heading(row):
+            self._enter(text_of(row[0]))
             return
         self.after_heading = False
-        texts = [cell.text if (cell := row[place]) else "" for place in self.places]
+        texts = [text_of(row[place]) for place in self.places]
         first = next((index for index, text in enumerate(texts) if text), len(texts))
         self.own[first:] = texts[first:]
         self.indented = bool(row[0] and row[0].indented)
         if texts and not self.indented:
             self.parent = self.own[0]
 
-    @property
-    def raw(self) -> str:
-        return " | ".join(self.own)
-
-    def describe(self, column_labels: Sequence[str]) -> tuple[str | None, str | None]:
-        """The test, with whatever else tells this result from the others, and its threshold."""
-        parent = [self.parent] if self.indented else []
-        names, threshold = [], None
-        for label in map(tidy, (*column_labels, *self.headings, *parent, *self.own)):
-            if threshold is None and (found := _THRESHOLD.fullmatch(label)):
-                threshold = found[1]
-            elif label and not (is_data(label) and names and not re.search(r"[<>≥≤]", label)):
+    def describe(self, column_labels: Sequence[str], caption: str) -> Name:
+        parent = self.parent if self.indented else ""
+        names, thresholds = [], []
+        for label in map(tidy, (*self.own, parent, self.heading, self.outer, *column_labels)):
+            name, threshold = split_threshold(label)
+            if threshold and (not name or self._names_test(name)):
+                label = name
+                thresholds.append(threshold)
+            if label and not is_data(label):
                 names.append(label)
-        return ", ".join(dict.fromkeys(names)) or None, threshold
+        names.sort(key=lambda name: not self._names_test(name))
+        if not (names and self._names_test(names[0])):
+            names.insert(0, self.phrases.only_test_of(caption))
+        # Of two, one is as likely to be an age or a stage.
+        test, *others = dict.fromkeys(names + (thresholds if len(thresholds) > 1 else []))
+        return Name(test, ", ".join(others), thresholds[0] if len(thresholds) == 1 else None)
+
+    def _enter(self, heading: str) -> None:
+        """A heading stands under one just before it, and a subgroup's under its test's."""
+        names_test = self._names_test(heading)
+        if self.after_heading or (self._names_test(self.heading) and not names_test):
+            self.outer = self.heading
+        elif names_test and self._names_test(self.outer):
+            self.outer = ""
+        self.heading, self.parent, self.after_heading = heading, "", True
+        self.own = [""] * len(self.places)
+
+    def _names_test(self, label: str) -> bool:
+        return any(phrase.is_test for phrase in self.phrases.of(label[:LONGEST_LABEL]))

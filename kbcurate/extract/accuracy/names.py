@@ -1,147 +1,181 @@
 """The test and the threshold that a sentence's figures are for. In doubt, they stay empty."""
 
 import re
-from functools import cached_property
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from kbcurate.article import Article
-from kbcurate.extract.accuracy.figures import Figure, scan
+from kbcurate.extract.accuracy.figures import scan
 from kbcurate.extract.accuracy.measures import find_measures
-from kbcurate.extract.extractor import Hints
-from kbcurate.extract.fields.lexicon import word_class
-from kbcurate.extract.fields.words import TOKEN, is_break, stem
-from kbcurate.findings import Evidence
-from kbcurate.vocab.abbreviations import find_abbreviations
-from kbcurate.vocab.mentions import Mention
+from kbcurate.extract.accuracy.phrases import NOT_A_TEST, UNKNOWN, Phrase, Phrases
+from kbcurate.extract.accuracy.thresholds import named_thresholds, threshold_after
+from kbcurate.extract.fields.words import content_words
 
-LONGEST_QUALIFIER = 60
-
-_AMOUNT = (
-    r"[-−–]?\d{0,6}[.·,:]?\d{1,6}\+?(?![\d.]\d)"
-    r"(?:\s?(?:%|[a-zA-Zµμ]{1,5}/[a-zA-Zµμ]{1,3}\d?|kPa|[mc]m|mmHg)(?!\w))?"
+_ARTICLE = r"(?:(?:the|an?|our|this) )?"
+_OWNER = re.compile(
+    rf"(?:[\s,]|(?:and|values?|rates?)\b|[a-z]{{1,12}}(?=  ))*+"
+    rf"(of|for|with|on|using|by) {_ARTICLE}"
 )
-COMPARISON = rf"(?:[<>≥≤⩾⩽](?:\s?or\s?)?=?|(?:greater|less|more|higher|lower) than)\s?{_AMOUNT}"
-_THRESHOLD = re.compile(
-    r"(?i:cut[- ]?(?:off|point)|threshold)(?:[- ](?:value|point|level|score))?"
-    rf"(?: (?:of|for) [^\d\s]\S{{0,20}}(?: [^\d\s]\S{{0,20}}){{0,4}}?)?(?: (?:of|was|is|at|=|set at))?"
-    rf"[ (]{{1,2}}(?P<named>(?:{COMPARISON}|{_AMOUNT})(?: or (?:more|less|greater|higher))?)"
+_VERB = re.compile(
+    r"[^,;]{0,22}?\b(?:ha[ds]|have|show\w{0,2}|gave|was|were|achieved|yielded|demonstrated|revealed"
+    r"|provided|detected|identified|diagnosed|could|exhibited|reached)\b"
 )
-_COMPARISON = re.compile(rf"(?: (?:of|values?|levels?))* ?\(?({COMPARISON})")
-_STANDARD_BEFORE = re.compile(
-    r"(?:(?:compar\w{2,5}|relative|respect) (?:with|to)|against|than|standard(?: of| was)?|"
-    r"(?:confirmed|proven|verified) by|(?:detect|diagnos|predict|identif|exclud)\w{1,7}(?: of)?)"
-    r"(?: the| an?)? $",
-    re.IGNORECASE,
+_TRAILING = re.compile(
+    r"(?:[\s,()\[\];]|respectively)*+"
+    rf"(?P<words>(?P<link>for|with|by|using|on|in|among|at) {_ARTICLE}"
+    r"(?P<name>)[^,;:()\[\]]{2,70}?)\s*+"
+    r"(?:[,;:(\[]|\.?$|\b(?:and|while|whereas|but|with|vs|compared)\b)"
 )
-_STANDARD_AFTER = re.compile(r"\)? (?:results? )?as (?:the |a )?\W?(?:gold|ref|standard)")
-_GOVERNS = re.compile(r"[\s,()\[\];]*(?:respectively,? )?(?:for|with|by|using|on|in|at) (?:the )?")
-_QUALIFIER = re.compile(
-    rf"[\s,()\[\];]*(?:respectively,? )?((?:for|in|among) [^,;:()\[\]]{{2,{LONGEST_QUALIFIER}}}?)"
-    r"\s*(?:[,;:(\[]|\.?$| (?:and|while|whereas|but|with|compared) )"
+_SETTINGS = ("in", "among", "at")
+_LEADING = re.compile(
+    r"(?:For|In|Among) (?!our|this|contrast|addition|conclusion|comparison|summary)"
+    r"[^,;:()%]{2,50}(?=,)"
 )
-_VAGUE = {"test", "assay", "method", "technique", "model", "detection", "level", "ratio", "score"}
-_VAGUE |= {"testing", "tool", "examination", "system", "screening", "scale", "index", "finding"}
-_FILLER = {"overall", "diagnostic", "respective", "corresponding", "high", "higher", "low", "good"}
-_FILLER |= {"cut-off", "cutoff", "optimal", "best", "positive", "negative", "clinical", "new"}
+_COORDINATION = re.compile(rf",? (?:(?:and|or|versus|vs\.?) )?(?:(?:of|for) )?{_ARTICLE}")
 
 
-class Namer:
-    def __init__(self, article: Article, hints: Hints) -> None:
-        self.article = article
-        self.known = [value.lower() for value in hints.review_values.get("index_test", ())]
-        self._read: dict[int, tuple[str, list[Mention]]] = {}
+class Place(NamedTuple):
+    """Where one result stands in its sentence."""
 
-    def name(
-        self, evidence: Evidence, figure: Figure, place: int, total: int
-    ) -> tuple[str | None, str | None]:
-        """For the result at `place` of `total` that one list gives; `figure` is its first."""
-        position, end = evidence.sentence or 0, evidence.end or 0
-        plain, tests = self._tests(position)
-        test = self._test(plain, tests, (figure.end, end), place, total)
-        threshold = _threshold(plain, test, figure) if total == 1 else None
-        name = test.name if test else None if tests else self._inherited(position)
-        qualifier = _QUALIFIER.match(plain, end if total == 1 else figure.end) or (
-            _QUALIFIER.match(plain, end) if end - figure.end < 15 else None
+    measure: int  # The start of its first measure's name.
+    start: int  # Of its first figure.
+    first_end: int
+    end: int  # Of the last figure that is listed with it.
+    rank: int  # Its position among the `total` results that the same mention of a measure gives.
+    total: int
+
+
+_Choice = tuple[Phrase | None, str]  # A test and its qualifier.
+
+
+class Name(NamedTuple):
+    test: str | None  # None if in doubt, and empty if the sentence names no test at all.
+    qualifier: str
+    threshold: str | None
+
+
+class SentenceNames:
+    def __init__(self, text: str, phrases: Phrases) -> None:
+        self.all = phrases.of(text)
+        self.tests = [phrase for phrase in self.all if phrase.is_test]
+        self.text = text
+        plain = scan(text)[1]
+        for measure in find_measures(plain):
+            blank = " " * (measure.end - measure.start)
+            plain = plain[: measure.start] + blank + plain[measure.end :]
+        self.plain = plain
+
+    def name(self, places: Sequence[Place]) -> Iterator[Name]:
+        """For all the sentence's results, in order."""
+        ends = {place.first_end for place in places}  # "At this cut-off was 75%" names none.
+        thresholds = [value for end, value in named_thresholds(self.text) if end not in ends]
+        parallel = self._trailing(places[0]) is not None
+        for number, place in enumerate(places):
+            previous = places[number - 1] if number else None
+            repeats = previous if previous and previous.measure == place.measure else None
+            test, qualifier = self._test(place, repeats, parallel)
+            if not test and len({test.text for test in self.tests}) == 1 and not repeats:
+                before = self.text[: self.tests[0].start]
+                in_main_clause = before.count("(") == before.count(")")
+                test = self.tests[0] if in_main_clause and len(before) < place.start else None
+            if test and content_words(qualifier) & content_words(test.text):
+                qualifier = ""
+            threshold = threshold_after(self.text, test.end) if test else None
+            if not threshold and len(thresholds) == len(places):
+                threshold = thresholds[number]
+            yield Name(test.text if test else None if self.tests else "", qualifier, threshold)
+
+    def _test(self, place: Place, previous: Place | None, parallel: bool) -> _Choice:
+        """`previous` is the result before, if the same mention of a measure gives both."""
+        owner = self._owner(place) or self._subject(place)
+        trailing = self._trailing(place)
+        if place.total > 1 and not trailing:
+            return self._from_list(owner, place)
+        follower = self._test_at(trailing.start("name")) if trailing else None
+        qualifier = self._qualifier(trailing, follower, first=previous is None)
+        if previous and place.total == 1:
+            # "..., and those of CT were 80% and 90%".
+            passed = self._trailing(previous)
+            since = passed.end("words") if passed else previous.end
+            if between := [test for test in self.tests if since <= test.start < place.start]:
+                return between[-1], qualifier
+            if not (parallel and trailing):
+                return follower, ""
+        if trailing and follower and not (owner and len(self._list_at(owner)) == 1):
+            return (None if trailing["link"] in _SETTINGS else follower), ""
+        return (self._whole_list(owner) if owner else None), qualifier
+
+    def _qualifier(self, trailing: re.Match[str] | None, test: Phrase | None, first: bool) -> str:
+        """Such as "for full tears", after the figures or at the start of the sentence."""
+        if trailing and (test or trailing["link"] in ("for", *_SETTINGS)):
+            words = self.text[slice(*trailing.span("words"))].strip()
+            return words if words == trailing["words"].strip() and "compar" not in words else ""
+        leading = _LEADING.match(self.text) if first else None
+        if not leading or any(test.start < leading.end() for test in self.tests):
+            return ""
+        return leading[0][0].lower() + leading[0][1:]
+
+    def _from_list(self, owner: Phrase | None, place: Place) -> _Choice:
+        """The result's own item of a list such as "CT, MRI and PET"."""
+        if owner and len(own := self._list_at(owner)) > 1:
+            return (own[place.rank] if len(own) == place.total else None), ""
+        closing = _TRAILING.match(self.plain, place.end)
+        rival = self._test_at(closing.start("name")) if closing else None
+        if owner and rival and place.total == 2 and closing and closing["link"] not in _SETTINGS:
+            # "... of CT were 90% and 80%, against 70% and 60% for MRI".
+            return (owner, rival)[place.rank] if self._list_at(rival) == [rival] else None, ""
+        lists = {tuple(self._list_at(phrase)) for phrase in self.all}
+        fitting = [items for items in lists if len(items) == place.total]
+        if len(fitting) != 1:
+            return (owner if len(self.tests) == 1 else None), ""
+        item = fitting[0][place.rank]
+        return (owner, item.text) if owner else (None, "")
+
+    def _owner(self, place: Place) -> Phrase | None:
+        """As in "the sensitivity of CT" and "CT sensitivity"."""
+        link = _OWNER.match(self.plain, place.measure)
+        if link and link.end() <= max(place.start, place.measure):
+            phrase = next((phrase for phrase in self.all if phrase.start == link.end()), None)
+            if phrase and (phrase.is_test or (link[1] == "of" and phrase.kind == UNKNOWN)):
+                return phrase
+        return next((test for test in self.tests if test.end + 1 == place.measure), None)
+
+    def _subject(self, place: Place) -> Phrase | None:
+        before = [test for test in self.tests if test.end <= place.start]
+        acting = [test for test in before if _VERB.match(self.plain, test.end)]
+        if acting or not before:
+            return acting[-1] if acting else None
+        return before[0] if self._list_at(before[0]) == before else None
+
+    def _trailing(self, place: Place) -> re.Match[str] | None:
+        return _TRAILING.match(self.plain, place.first_end if place.total > 1 else place.end)
+
+    def _test_at(self, start: int) -> Phrase | None:
+        return next((test for test in self.tests if test.start == start), None)
+
+    def _list_at(self, phrase: Phrase) -> list[Phrase]:
+        """The phrases that are joined to one by commas and a closing "and"."""
+        first = last = self.all.index(phrase)
+        while first > 0 and self._joins(first - 1) == ", ":
+            first -= 1
+        if "and" in self._joins(last - 1) or "v" in self._joins(last - 1):
+            return self._list_at(self.all[last - 1])
+        while self._joins(last) == ", ":
+            last += 1
+        return self.all[first : last + 2] if self._joins(last) else [phrase]
+
+    def _joins(self, index: int) -> str:
+        """What joins a phrase to the next: ", ", a conjunction, or "" if they are no list."""
+        if not 0 <= index < len(self.all) - 1:
+            return ""
+        left, right = self.all[index : index + 2]
+        link = _COORDINATION.fullmatch(self.text, left.end, right.start)
+        if not link or (left.kind == NOT_A_TEST) != (right.kind == NOT_A_TEST):
+            return ""
+        return "and" if re.search(r"and|or\b(?<!for)|v", link[0]) else ", " * ("," in link[0])
+
+    def _whole_list(self, phrase: Phrase) -> Phrase:
+        """One result for "CT and MRI" is for the two together."""
+        items = self._list_at(phrase)
+        return (
+            phrase._replace(text=self.text[items[0].start : items[-1].end]) if items[1:] else phrase
         )
-        if name and qualifier and name not in qualifier[1] and "  " not in qualifier[1]:
-            name = f"{name}, {qualifier[1]}"
-        return name, threshold
-
-    def _test(
-        self, plain: str, tests: list[Mention], ends: tuple[int, int], place: int, total: int
-    ) -> Mention | None:
-        by_start = {test.start: test for test in tests}
-        for end in ends:
-            if (link := _GOVERNS.match(plain, end)) and link.end() in by_start:
-                return by_start[link.end()]
-        distinct = list({test.name: test for test in tests}.values())
-        before = [test for test in tests if test.start < ends[0]]
-        if total > 1 and len(distinct) == total:
-            return distinct[place]
-        if len(distinct) == 1:
-            return distinct[0]
-        return before[-1] if before and total == 1 else None
-
-    def _inherited(self, position: int) -> str | None:
-        """The one test of the sentences just before, or else of the title."""
-        paragraph = self.article.sentences[position].paragraph
-        for earlier in (*range(position - 1, max(position - 3, 0), -1), 0):
-            if earlier == 0 or self.article.sentences[earlier].paragraph == paragraph:
-                names = {test.name for test in self._tests(earlier)[1]}
-                if names:
-                    return names.pop() if len(names) == 1 else None
-        return None
-
-    def _tests(self, position: int) -> tuple[str, list[Mention]]:
-        if position not in self._read:
-            text = self.article.sentences[position].text
-            self._read[position] = scan(text)[1], self.find_tests(text)
-        return self._read[position]
-
-    def find_tests(self, text: str) -> list[Mention]:
-        figures, plain = scan(text)
-        taken = [
-            *find_measures(plain),
-            *(f for f in figures if f.percent or f.decimals or not f.exact),
-        ]
-        covered = {place for item in taken for place in range(item.start, item.end)}
-        tests: list[Mention] = []
-        for broken, group in groupby(
-            TOKEN.finditer(plain),
-            lambda t: t.start() in covered or is_break(t[0]) or stem(t[0]) in _FILLER,
-        ):
-            tokens = list(group)
-            start, end = tokens[0].start(), tokens[-1].end()
-            defines = tests and plain[tests[-1].end : start] == " (" and plain[end : end + 1] == ")"
-            if not (broken or defines) and self._is_test([token[0] for token in tokens]):
-                before = _STANDARD_BEFORE.search(plain, max(start - 30, 0), start)
-                if not before and not _STANDARD_AFTER.match(plain, end):
-                    tests.append(Mention(" ".join(plain[start:end].split()), start, end))
-        return tests
-
-    def _is_test(self, words: list[str]) -> bool:
-        phrase = " ".join(words)
-        if any(phrase.lower() == known for known in self.known):
-            return True
-        spelled = TOKEN.findall(self._abbreviations.get(words[-1], words[-1]))
-        classes = [word_class(stem(word)) for word in (*words, *spelled)]
-        if classes[-1] in ("disease", "people", "source", "design") or words[0].isdigit():
-            return False
-        if len(words) == 1 and stem(phrase) in _VAGUE:
-            return False
-        coined = any(sum(map(str.isupper, word[1:])) for word in words)
-        return coined or bool({"test", "truth", "analyte"} & set(classes))
-
-    @cached_property
-    def _abbreviations(self) -> dict[str, str]:
-        return find_abbreviations(self.article)
-
-
-def _threshold(plain: str, test: Mention | None, figure: Figure) -> str | None:
-    if test and (compared := _COMPARISON.match(plain, test.end)):
-        return compared[1]
-    named = list(_THRESHOLD.finditer(plain))
-    before = [match for match in named if match.start() < figure.start]
-    if len(named) == 1 or (before and named[0].start() < scan(plain)[0][0].end):
-        return (before or named)[-1]["named"]
-    return None

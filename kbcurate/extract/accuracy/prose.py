@@ -2,121 +2,155 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from kbcurate.article import Article, Part
 from kbcurate.extract.accuracy.figures import Figure, as_percentages
-from kbcurate.extract.accuracy.grammar import Series, parse
-from kbcurate.extract.accuracy.measures import RATES, SENSITIVITY
-from kbcurate.extract.accuracy.names import Namer
+from kbcurate.extract.accuracy.grammar import LISTED, NAMED, Series, parse
+from kbcurate.extract.accuracy.measures import MAY_NAME_RATE, RATES, SENSITIVITY
+from kbcurate.extract.accuracy.names import Place, SentenceNames
+from kbcurate.extract.accuracy.phrases import Phrases
 from kbcurate.extract.accuracy.sources import source_cues
 from kbcurate.extract.accuracy.statements import Statement
-from kbcurate.extract.extractor import Hints
+from kbcurate.extract.fields.words import content_words
 from kbcurate.findings import Evidence
 from kbcurate.vocab.mentions import Mention
 
 LONGEST_SENTENCE = 2000  # Characters. Anything longer is a table that ran into the text.
 REACH = 3  # Sentences between a sensitivity and its specificity.
 
-_RATE = re.compile(r"ensi[tb]|pecifi|\bS[enpENP]|true.positive|TPR")
 _DIGIT = re.compile(r"\d")
 _FOR_ALL = re.compile(r"\b(?:both|all|each|every|same|either|identical)\b")
+_REFERS_BACK = re.compile(r"(?i)correspond|respective (?!ly)|those|\b(?:values|figures|indices)\b")
+_PARTS = {Part.CAPTION: Part.RESULTS, Part.TITLE: Part.ABSTRACT, Part.BACK: Part.OTHER}
 
 
 class _Half(NamedTuple):
-    """The figures of one of the two rates, waiting for those of the other."""
+    """The figures of one of the two rates."""
 
     sentence: int
     series: Series
 
+    @property
+    def rate(self) -> str:
+        return self.series.measure.name
 
-def prose_statements(article: Article, hints: Hints) -> Iterator[Statement]:
-    namer = Namer(article, hints)
+
+def prose_statements(article: Article, phrases: Phrases) -> Iterator[Statement]:
     waiting: _Half | None = None
-    for half in _halves(article):
-        if not waiting or not _can_pair(article, waiting, half):
-            waiting = _joined(article, waiting, half)
-            continue
-        yield from _statements(article, namer, waiting, half)
-        waiting = None
+    for position, halves in _read_sentences(article):
+        pairs, spare = _pair_within(halves)
+        if spare and waiting and _can_pair(article, waiting, spare):
+            yield from _statements(article, phrases, waiting.sentence, [(waiting, spare)])
+            spare = None
+        waiting = spare
+        yield from _statements(article, phrases, position, pairs)
 
 
-def _halves(article: Article) -> Iterator[_Half]:
+def _read_sentences(article: Article) -> Iterator[tuple[int, list[_Half]]]:
     pattern: list[Mention] = []
     last = 0
     for position, sentence in enumerate(article.sentences):
         if position - last > REACH or sentence.paragraph != article.sentences[last].paragraph:
             pattern = []
         text = sentence.text
-        if len(text) > LONGEST_SENTENCE or not (pattern or _RATE.search(text)):
+        if not (pattern or MAY_NAME_RATE.search(text)) or len(text) > LONGEST_SENTENCE:
             continue
-        parsed = parse(text, pattern) if _DIGIT.search(text) else None
-        if parsed and parsed.series:
+        # Any two percentages would fit the pattern "sensitivity and specificity".
+        carried = pattern if len(pattern) > len(RATES) or _REFERS_BACK.search(text) else []
+        parsed = parse(text, carried) if _DIGIT.search(text) else None
+        if parsed and (
+            halves := [_Half(position, s) for s in parsed.series if s.measure.name in RATES]
+        ):
             whole = {name.name for name in parsed.pattern} >= set(RATES)
             pattern, last = parsed.pattern if whole else [], position
-            yield from (_Half(position, s) for s in parsed.series if s.measure.name in RATES)
+            yield position, halves
+
+
+def _pair_within(halves: list[_Half]) -> tuple[list[tuple[_Half, _Half]], _Half | None]:
+    """A sentence's pairs, and what it has of one rate if it has nothing of the other."""
+    first = [half for half in halves if half.rate == halves[0].rate]
+    second = [half for half in halves if half.rate != halves[0].rate]
+    if len(first) == len(second):
+        return list(zip(first, second, strict=True)), None
+    joined = [_join(list(group)) for _, group in groupby(halves, lambda half: half.rate)]
+    pairs = list(zip(joined[::2], joined[1::2], strict=False))
+    return pairs, None if pairs else joined[0]
+
+
+def _join(halves: list[_Half]) -> _Half:
+    figures = [figure for half in halves for figure in half.series.figures]
+    return halves[0]._replace(series=halves[0].series._replace(figures=figures))
 
 
 def _can_pair(article: Article, first: _Half, second: _Half) -> bool:
     paragraphs = {article.sentences[half.sentence].paragraph for half in (first, second)}
-    return (
-        first.series.measure.name != second.series.measure.name
-        and second.sentence - first.sentence <= REACH
-        and len(paragraphs) == 1
-    )
+    near = second.sentence - first.sentence <= REACH and len(paragraphs) == 1
+    return near and first.rate != second.rate
 
 
-def _joined(article: Article, waiting: _Half | None, half: _Half) -> _Half:
-    """ "Sensitivity was 80% for CT and the sensitivity of MRI 90%" gives one series."""
-    same = waiting and waiting.series.measure.name == half.series.measure.name
-    if waiting and same and waiting.sentence == half.sentence:
-        figures = waiting.series.figures + half.series.figures
-        return waiting._replace(series=waiting.series._replace(figures=figures))
-    return half
+def _statements(
+    article: Article, phrases: Phrases, position: int, pairs: list[tuple[_Half, _Half]]
+) -> Iterator[Statement]:
+    found: list[tuple[Place, Statement | None]] = []
+    for first, second in pairs:
+        figures, fit = _pair_figures(article, first, second)
+        features = _features(article, phrases, first, second, fit)
+        for index, (one, other) in enumerate(figures):
+            if first.sentence == second.sentence:
+                spans = [(position, min(one.start, other.start), max(one.end, other.end))]
+            else:
+                spans = [(position, one.start, one.end), (second.sentence, other.start, other.end)]
+            end = max(spans[0][2], first.series.run_end, second.series.run_end * (len(spans) == 1))
+            place = Place(first.series.measure.start, one.start, one.end, end, index, len(figures))
+            ordered = (one, other) if first.rate == SENSITIVITY else (other, one)
+            statement = None
+            if one.exact and other.exact and (rates := as_percentages(*ordered)):
+                evidence = tuple(Evidence.of_sentence(article, *span) for span in spans)
+                cues = source_cues(article, position, one.start)
+                statement = Statement(*rates, evidence, features | cues)
+            found.append((place, statement))
+    if any(statement for _, statement in found):
+        names = SentenceNames(article.sentences[position].text, phrases).name([p for p, _ in found])
+        for (_, statement), name in zip(found, names, strict=True):
+            if statement:
+                statement.test, statement.qualifier, statement.threshold = name
+                yield statement
 
 
-def _statements(article: Article, namer: Namer, first: _Half, second: _Half) -> Iterator[Statement]:
-    pairs, fit = _pair_up(article, first, second)
-    sentence = article.sentences[first.sentence]
-    features = {
-        "text",
-        f"part:{Part.RESULTS if sentence.part == Part.CAPTION else sentence.part}",
-        f"fit:{fit}",
-        *(f"form:{half.series.form}" for half in (first, second)),
-    }
+def _features(
+    article: Article, phrases: Phrases, first: _Half, second: _Half, fit: str
+) -> set[str]:
+    sentence, later = (article.sentences[half.sentence] for half in (first, second))
+    features = {f"part:{_PARTS.get(sentence.part, sentence.part)}", fit}
+    features |= {half.series.form for half in (first, second)}
+    if not any(f.percent or f.is_proportion for h in (first, second) for f in h.series.figures):
+        features |= set() if "%" in sentence.text else {"no unit"}
     if first.sentence != second.sentence:
         features.add("next sentence" if second.sentence == first.sentence + 1 else "later sentence")
-    for place, (one, other) in enumerate(pairs):
-        ordered = (one, other) if first.series.measure.name == SENSITIVITY else (other, one)
-        if not (one.exact and other.exact and (rates := as_percentages(*ordered))):
-            continue
-        if first.sentence == second.sentence:
-            spans = [(first.sentence, min(one.start, other.start), max(one.end, other.end))]
-        else:
-            spans = [
-                (first.sentence, one.start, one.end),
-                (second.sentence, other.start, other.end),
-            ]
-        evidence = tuple(Evidence.of_sentence(article, *span) for span in spans)
-        own = features | source_cues(article, first.sentence, one.start)
-        if not any(f.percent or f.is_proportion for f in (one, other)):
-            own.add("no unit")
-        yield Statement(*rates, evidence, own, *namer.name(evidence[0], one, place, len(pairs)))
+        features.add(f"two sentences, {fit}")
+        ones, others = (content_words(phrases.only_test_of(s.text)) for s in (sentence, later))
+        if ones and others and not ones & others:
+            features.add("two tests")
+    return features - {"even", NAMED, LISTED}  # The plain case is the scorer's baseline.
 
 
-def _pair_up(article: Article, *halves: _Half) -> tuple[list[tuple[Figure, Figure]], str]:
+def _pair_figures(article: Article, *halves: _Half) -> tuple[list[tuple[Figure, Figure]], str]:
     first, second = (half.series.figures for half in halves)
     if len(first) == len(second):
         return list(zip(first, second, strict=True)), "even"
 
+    listed = [figure for figure in second if figure.end <= halves[1].series.run_end]
+    if len(listed) == len(first) > 1:
+        return list(zip(first, listed, strict=True)), "even"
+
     texts = [article.sentences[half.sentence].text for half in halves]
-    outer = [
-        _outermost(text, figures) for text, figures in zip(texts, (first, second), strict=True)
-    ]
-    if len(outer[0]) == len(outer[1]):
-        return list(zip(*outer, strict=True)), "even"
+    first, second = map(_outermost, texts, (first, second))
+    if len(first) == len(second):
+        return list(zip(first, second, strict=True)), "even"
     for text, half, figures in zip(texts, halves, (first, second), strict=True):
-        around = max(min(half.series.measure.start, figures[0].start) - 10, 0), figures[0].end + 30
+        around = min(half.series.measure.start, figures[0].start), figures[0].end + 30
         if len(figures) == 1 and _FOR_ALL.search(text, *around):
             return [(one, other) for one in first for other in second], "one for all"
     return [(first[0], second[0])], "uneven"

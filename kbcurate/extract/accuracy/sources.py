@@ -17,11 +17,20 @@ _OTHERS = re.compile(
     re.IGNORECASE,
 )
 _OWN = re.compile(
-    r"\b(?:[Ww]e|[Oo]ur|(?:[Tt]his|present|current) (?:study|series|cohort|evaluation|work)|"
+    r"\b(?:[Ww]e\b|[Oo]ur\b|(?:[Tt]his|present|current) (?:study|series|cohort|evaluation|work)|"
     r"Tables? ?\d|Fig(?:ure|\.)? ?\d)"
 )
+_COMPARES_STUDIES = re.compile(
+    r"(?i)literature|\b(?:previous|published|other|prior|earlier|included|reported|different) "
+    r"(?:\w{1,12} )?(?:studies|reports|series)|\bin studies\b"
+)
+_STUDY_COLUMN = re.compile(
+    r"(?i)(?:(?:first |1st )?authors?|stud(?:y|ies)|references?)(?:\W{1,3}(?:year|ref|\().{0,40})?"
+)
+_OWN_ROW = re.compile(r"(?i)\b(?:this|our|present|current)\b")
 _PLANNED = re.compile(
-    r"\b(?:assum|anticipat|expected|sample size|power\b|hypothe[st]|target(?:s|ed)?\b(?! cond)|"
+    r"\b(?:assum(?!\w{1,3} the)|anticipat|expected|sample size|power\b"
+    r"|hypothe[st]|target(?:s|ed)?\b(?! cond)|"
     r"should|would need|at least|minimum|required|goal)",
     re.IGNORECASE,
 )
@@ -45,9 +54,15 @@ def source_cues(article: Article, position: int, start: int) -> set[str]:
     return cues
 
 
-def table_cues(caption: str, label: str) -> set[str]:
-    cues = {"cites in label"} if CITATION.search(label) else set()
-    return cues | ({"others in caption"} if _OTHERS.search(caption) else set())
+def is_quoted_row(caption: str, stub: str, label: str) -> bool:
+    """Whether a table compares studies and this row is another's. `stub` heads the labels."""
+    compares = _COMPARES_STUDIES.search(caption) or _STUDY_COLUMN.fullmatch(stub)
+    return bool(compares) and not _OWN_ROW.search(label)
+
+
+def table_cues(label: str) -> set[str]:
+    # A row can cite the source of a test or a cut-off and still be the paper's own result.
+    return {"citation here"} if CITATION.search(label) else set()
 
 
 def _cues(text: str) -> list[str]:

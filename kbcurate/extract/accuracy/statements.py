@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from kbcurate.extract.accuracy.figures import Figure
-from kbcurate.findings import Accuracy, Evidence
+from kbcurate.findings import Evidence
 
 
 @dataclass
@@ -12,23 +12,23 @@ class Statement:
     specificity: Figure
     evidence: tuple[Evidence, ...]
     features: set[str]
-    test: str | None = None
+    test: str | None = None  # None if in doubt, and empty if no test is named there.
+    qualifier: str = ""  # What tells it from the test's other results, such as "in children".
     threshold: str | None = None
     counts: dict[str, int] = field(default_factory=dict)  # Any of tp, fp, fn and tn.
 
     def __post_init__(self) -> None:
         for name, rate in (("tp", self.sensitivity), ("tn", self.specificity)):
-            if rate.count is not None:
-                self.counts.setdefault(name, rate.count)
+            if rate.numerator is not None:
+                self.counts.setdefault(name, rate.numerator)
 
     @property
     def table(self) -> int | None:
         return self.evidence[0].table
 
     @property
-    def values(self) -> Accuracy:
-        rates = self.sensitivity.value, self.specificity.value
-        return Accuracy(self.test, self.threshold, *rates, **self.counts)
+    def label(self) -> str:
+        return ", ".join(filter(None, (self.test, self.qualifier)))
 
     def has_rates_of(self, other: "Statement") -> bool:
         pairs = (self.sensitivity, other.sensitivity), (self.specificity, other.specificity)

@@ -1,51 +1,40 @@
-"""Accuracy results in tables. One that lists the measures down its side is turned first."""
+"""Accuracy results in tables."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from kbcurate.article import Article, Cell, Table
+from kbcurate.article import Article, Cell
+from kbcurate.extract.accuracy.counts import counts_in_row, fit_rates
 from kbcurate.extract.accuracy.figures import Figure, as_percentages, scan
-from kbcurate.extract.accuracy.labels import RowLabels, is_data, tidy
-from kbcurate.extract.accuracy.measures import OTHER, RATES, SENSITIVITY, SPECIFICITY, find_measures
-from kbcurate.extract.accuracy.sources import table_cues
+from kbcurate.extract.accuracy.labels import RowLabels, tidy
+from kbcurate.extract.accuracy.layout import (
+    BOTH,
+    THRESHOLD,
+    Block,
+    Column,
+    Row,
+    find_blocks,
+    is_data,
+    role_of,
+    text_of,
+)
+from kbcurate.extract.accuracy.measures import MAY_NAME_RATE, RATES, SENSITIVITY, SPECIFICITY
+from kbcurate.extract.accuracy.phrases import Phrases
+from kbcurate.extract.accuracy.sources import is_quoted_row, table_cues
 from kbcurate.extract.accuracy.statements import Statement
 from kbcurate.findings import Evidence
 
-Grid = list[list[Cell | None]]
+LONGEST_CELL = 200
 
-BOTH = "both"  # A column such as "Sensitivity/specificity".
-THRESHOLD = "threshold"
-COUNTS = ("tp", "fp", "fn", "tn")
-LONGEST_HEADER = 80
-
-_RATE = re.compile(r"ensi[tb]|pecifi|\b(?:[Ss]ens?|S[enpENP]|SEN|SPE|TPR)|rue.positive")
-_ROLES = {
-    THRESHOLD: re.compile(
-        r"(?i)\b(?:cut[- ‐]?(?:offs?|points?)|thresholds?|criterion)\b(?! basis)"
-    ),
-    "tp": re.compile(r"\bTPs?\b|(?i:\btrue[- ]?(?:pos|\+))"),
-    "fp": re.compile(r"\bFPs?\b|(?i:\bfalse[- ]?(?:pos|\+))"),
-    "fn": re.compile(r"\bFNs?\b|(?i:\bfalse[- ]?(?:neg|[-−–]))"),
-    "tn": re.compile(r"\bTNs?\b|(?i:\btrue[- ]?(?:neg|[-−–]))"),
-    OTHER: re.compile(
-        r"(?i)^\W{0,2}(?:n|nos?|number|total|p|z|se|sd)\b|\bp[- ‐]?val|\bC\.?I\b|confidence|"
-        r"\b(?:lower|upper|scale|basis|difference)\b"
-    ),
-}
-_NOT_THE_RATE = re.compile(
-    r"(?i)^\W{0,2}(?:(?:9\d ?% ?)?(?:C\.?I|confidence)|lower|upper|p\b|p-?val|diff|n$|no\.?$|number)"
+# Searched in labels or headers that are joined by " | ".
+_NOT_A_RATE = re.compile(
+    r"(?i)(?:^|\| )\W{0,2}(?:p[- ‐]?val|diff(?:erence)?s?\b|δ|χ|(?:lower|upper) (?:9|lim|bou|CI)"
+    r"|(?:(?:9\d ?% ?)?(?:C\.?I|confidence interval)|p|s\.?[ed]|n|no\.|number|lower|upper)"
+    r"\W{0,2}(?:$|\|))"
 )
 _COUNT_FIRST = re.compile(r"(?i)\b(?:n|no\.?|number)\s?[(\[,]\s?%")
-
-
-@dataclass
-class _Column:
-    """The positions under one measure's header."""
-
-    role: str
-    places: list[int] = field(default_factory=list)
 
 
 class _Rate(NamedTuple):
@@ -54,215 +43,119 @@ class _Rate(NamedTuple):
     place: int
 
 
-def table_statements(article: Article) -> Iterator[Statement]:
+def table_statements(article: Article, phrases: Phrases) -> Iterator[Statement]:
     for position, table in enumerate(article.tables):
-        if any(_RATE.search(cell.text) for cell in table.cells):
-            upright = list(_Reader(article, position, table.grid).statements())
-            turned = [list(column) for column in zip(*table.grid, strict=True)]
-            yield from upright or _Reader(article, position, turned, turned=True).statements()
+        if any(MAY_NAME_RATE.search(cell.text) for cell in table.cells):
+            for block in find_blocks(table, RATES, [BOTH]):
+                yield from _Reader(article, position, block, phrases).statements()
 
 
-def _text(cell: Cell | None) -> str:
-    return cell.text if cell else ""
-
-
-def _role(text: str) -> str | None:
-    if not text or len(text) > LONGEST_HEADER or is_data(text):
-        return None
-    names = [measure.name for measure in find_measures(re.sub(r"(?<=icity|ivity)\B", " ", text))]
-    if names and names[0] in RATES:
-        if set(names) >= set(RATES):
-            return BOTH if names[0] == SENSITIVITY and not re.search(r"\+|[Ss]um", text) else OTHER
-        return names[0]
-    role = next((role for role, sign in _ROLES.items() if sign.search(text)), None)
-    is_rate = names and (role not in COUNTS or re.search(r"rate|%|fraction", text))
-    return OTHER if is_rate and not _ROLES[THRESHOLD].match(text) else role
-
-
+@dataclass
 class _Reader:
-    def __init__(self, article: Article, position: int, grid: Grid, turned: bool = False) -> None:
-        self.article, self.position, self.grid, self.turned = article, position, grid, turned
-        self.table: Table = article.tables[position]
+    article: Article
+    position: int
+    block: Block
+    phrases: Phrases
+
+    def __post_init__(self) -> None:
+        block = self.block
+        rates = zip(block.with_role(SENSITIVITY), block.with_role(SPECIFICITY), strict=False)
+        self.groups = list(rates) or [(column, column) for column in block.with_role(BOTH)]
+        self.caption = self.article.tables[self.position].caption
+        self.labels = RowLabels(block.label_places(), self.phrases)
+        self.thresholds = block.with_role(THRESHOLD)
 
     def statements(self) -> Iterator[Statement]:
-        """A table can repeat or change its header part of the way down."""
-        starts = [index for index, row in enumerate(self.grid) if self._names_rates(row)]
-        for start, end in zip(starts, [*starts[1:], len(self.grid)], strict=False):
-            first = next((i for i in range(start + 1, end) if self._holds_data(start, i)), end)
-            above = start if start != starts[0] else 0
-            below = [row for row in self.grid[start + 1 : first] if not RowLabels.is_heading(row)]
-            headers = self.grid[above:start], self.grid[start], below
-            yield from _Block(self, *headers, self.grid[start + 1 : end]).statements()
-
-    def _names_rates(self, row: list[Cell | None]) -> bool:
-        roles = {_role(cell.text) for cell in row if cell and _RATE.search(cell.text)}
-        spans_all = len({cell for cell in row if cell}) == 1
-        return (BOTH in roles and not spans_all) or roles >= set(RATES)
-
-    def _holds_data(self, header: int, index: int) -> bool:
-        first = next(
-            p for p, c in enumerate(self.grid[header]) if _role(_text(c)) in (*RATES, BOTH)
-        )
-        return any(is_data(_text(cell)) for cell in self.grid[index][first:])
-
-
-class _Block:
-    """A header that names both rates, with the rows below it."""
-
-    def __init__(
-        self, reader: _Reader, above: Grid, header: list[Cell | None], below: Grid, body: Grid
-    ) -> None:
-        self.reader, self.above, self.header, self.below = reader, above, header, below
-        self.body = [row for row in body if row not in below]
-        self.columns = self._find_columns()
-
-    def statements(self) -> Iterator[Statement]:
-        both = self._with_role(BOTH)
-        pairs = list(zip(self._with_role(SENSITIVITY), self._with_role(SPECIFICITY), strict=False))
-        pairs = pairs or list(zip(both, both, strict=True))
-        labels = RowLabels(self._label_places())
-        last_cells = set()
-        for row in self.body:
-            labels.read(row)
-            for group, (first, second) in enumerate(pairs):
-                for rates in self._rate_pairs(row, first, second):
-                    cells = (rates[0].cell, rates[1].cell)
-                    percentages = as_percentages(rates[0].figure, rates[1].figure)
-                    if percentages and cells not in last_cells:
-                        last_cells.add(cells)
-                        others = self._others(row, group, len(pairs))
-                        yield self._statement(percentages, rates, labels, others, len(pairs) > 1)
-
-    def _with_role(self, role: str) -> list[_Column]:
-        return [column for column in self.columns if column.role == role]
-
-    def _find_columns(self) -> list[_Column]:
-        columns: list[_Column] = []
-        heading = False  # Whether the last measure heads lines of its own, having no figures.
-        for place, cell in enumerate(self.header):
-            role = _role(_text(cell))
-            filled = any(is_data(_text(row[place])) and row[place] is not cell for row in self.body)
-            if role is None and not (columns and columns[-1].role in RATES):
-                others = (_role(_text(row[place])) for row in (*self.below, *self.above))
-                role = next((found for found in others if found and found not in RATES), None)
-            spanned = place and cell is not None and cell is self.header[place - 1]
-            if role and not spanned:
-                columns.append(_Column(role, [place]))
-                heading = not filled
-            elif columns and columns[-1].places[-1] == place - 1:
-                unnamed = not _text(cell) and columns[-1].role in RATES
-                if spanned or unnamed or (heading and self.reader.turned):
-                    columns[-1].places.append(place)
-        return columns
-
-    def _label_places(self) -> list[int]:
-        first = min(c.places[0] for c in self.columns if c.role in (*RATES, BOTH))
-        taken = {place for column in self.columns for place in column.places}
-        return [place for place in range(first) if place not in taken]
-
-    def _rate_pairs(
-        self, row: list[Cell | None], first: _Column, second: _Column
-    ) -> Iterator[tuple[_Rate, _Rate]]:
-        if first is second:
-            for place in first.places:
-                if cell := row[place]:
-                    figures = [f for f in scan(cell.text.replace("/", ";"))[0] if f.exact]
-                    if len(figures) == 2:
-                        yield _Rate(figures[0], cell, place), _Rate(figures[1], cell, place)
-            return
-        ones, others = self._rates(row, first), self._rates(row, second)
-        if len(ones) == len(others):
-            yield from zip(ones, others, strict=True)
-            return
-        by_offset = {rate.place - second.places[0]: rate for rate in others}
-        for rate in ones:
-            if partner := by_offset.get(rate.place - first.places[0]):
-                yield rate, partner
-
-    def _rates(self, row: list[Cell | None], column: _Column) -> list[_Rate]:
-        cells = {cell: place for place in reversed(column.places) if (cell := row[place])}
-        whole = {f[:2]: f.count for f in scan(" ".join(cell.text for cell in cells))[0]}
-        rates = []
-        for cell, place in reversed(cells.items()):
-            subheaders = [_text(line[place]) for line in (self.header, *self.below)]
-            if len(column.places) > 1 and any(map(_NOT_THE_RATE.match, subheaders)):
+        seen = set()  # A cell that spans several rows is one result.
+        for row in self.block.body:
+            self.labels.read(row)
+            label = " | ".join(self.labels.own)
+            stub = text_of(self.block.header[0])
+            if _NOT_A_RATE.search(label) or is_quoted_row(self.caption, stub, label):
                 continue
-            if is_data(cell.text) and (figure := _cell_rate(cell.text, " ".join(subheaders))):
-                rates.append(_Rate(figure._replace(count=whole.get(figure[:2])), cell, place))
+            for group, columns in enumerate(self.groups):
+                for first, second in self._rate_pairs(row, *columns):
+                    rates = as_percentages(first.figure, second.figure)
+                    if rates and (first.cell, second.cell) not in seen:
+                        seen.add((first.cell, second.cell))
+                        yield self._statement(row, group, rates, first, second)
+
+    def _rate_pairs(self, row: Row, first: Column, second: Column) -> list[tuple[_Rate, _Rate]]:
+        if first is second:
+            place = first.places[0]
+            cell = row[place]
+            figures = scan(text_of(cell)[:LONGEST_CELL].replace("/", ";"))[0]
+            if not cell or len(figures) != 2 or not all(figure.exact for figure in figures):
+                return []
+            return [(_Rate(figures[0], cell, place), _Rate(figures[1], cell, place))]
+        ones, others = self._rates(row, first), self._rates(row, second)
+        if len(ones) == len(others) == 1:
+            return [(ones[0], others[0])]
+        by_offset = {rate.place - second.places[0]: rate for rate in others}
+        partners = ((rate, by_offset.get(rate.place - first.places[0])) for rate in ones)
+        return [(rate, partner) for rate, partner in partners if partner]
+
+    def _rates(self, row: Row, column: Column) -> list[_Rate]:
+        rates = []
+        for place in column.places:
+            cell = row[place]
+            if not cell or (place > column.places[0] and cell is row[place - 1]):
+                continue
+            headers = " | ".join(self._headers(place))
+            is_rate = len(column.places) == 1 or not _NOT_A_RATE.search(headers)
+            if is_rate and (figure := _cell_rate(cell.text, headers)):
+                rates.append(_Rate(figure, cell, place))
+        if len(rates) == 1 and len(column.places) > 1:  # Its fraction may have a column of its own.
+            beside = " ".join(text_of(row[place])[:LONGEST_CELL] for place in column.places)
+            counts = {figure.value: figure.numerator for figure in scan(beside)[0]}
+            figure = rates[0].figure
+            rates = [rates[0]._replace(figure=figure._replace(numerator=counts.get(figure.value)))]
         return rates
 
-    def _others(self, row: list[Cell | None], group: int, groups: int) -> dict[str, str]:
-        """The threshold and counts that go with one pair of rate columns."""
-        others = {}
-        for role in (THRESHOLD, *COUNTS):
-            columns = self._with_role(role)
-            if len(columns) == groups or (len(columns) == 1 and role == THRESHOLD):
-                others[role] = _text(row[columns[group % len(columns)].places[0]])
-        return others
-
     def _statement(
-        self,
-        percentages: tuple[Figure, Figure],
-        rates: tuple[_Rate, _Rate],
-        labels: RowLabels,
-        others: dict[str, str],
-        grouped: bool,
+        self, row: Row, group: int, rates: tuple[Figure, Figure], first: _Rate, second: _Rate
     ) -> Statement:
-        reader = self.reader
-        test, threshold = labels.describe(self._column_labels(rates[0].place, grouped))
-        printed = tidy(others.pop(THRESHOLD, ""))
-        cells = dict.fromkeys(rate.cell for rate in rates)
-        evidence = (Evidence.of_cell(reader.article, reader.position, *c[:2]) for c in cells)
-        features = {"table", *table_cues(reader.table.caption, labels.raw)}
-        if self.header[0] and re.match(
-            r"(?i)\W?(?:stud|author|first|1st|ref)", self.header[0].text
-        ):
-            features.add("column of studies")
+        test, qualifier, threshold = self.labels.describe(
+            self._column_labels(first.place), self.caption
+        )
+        if len(self.thresholds) in (1, len(self.groups)):
+            column = self.thresholds[group % len(self.thresholds)]
+            printed = tidy(text_of(row[column.places[0]]))
+            threshold = printed if re.search(r"\d|[a-z]{3}", printed) else threshold
+        counts = counts_in_row(self.block, row, group, len(self.groups))
+        cells = dict.fromkeys((first.cell, second.cell))
         return Statement(
-            *percentages,
-            tuple(evidence),
-            features,
+            *rates,
+            tuple(Evidence.of_cell(self.article, self.position, c.row, c.column) for c in cells),
+            {"table", *table_cues(" | ".join(self.labels.own))},
             test,
-            printed if re.search(r"[^\W_]", printed) else threshold,
-            _consistent_counts(others, *percentages),
+            qualifier,
+            threshold,
+            # Counts that do not give the printed rates may have come from the wrong columns.
+            counts if fit_rates(counts, *rates) else {},
         )
 
-    def _column_labels(self, place: int, grouped: bool) -> list[str]:
-        texts = [_text(row[place]) for row in (self.header, *self.below)]
-        if grouped:
+    def _headers(self, place: int) -> list[str]:
+        return [text_of(row[place]) for row in (self.block.header, *self.block.below)]
+
+    def _column_labels(self, place: int) -> list[str]:
+        block, texts = self.block, self._headers(place)
+        if len(self.groups) > 1:
             # Where spans were lost, a group's name stands only over its first column.
-            texts += (next(filter(None, map(_text, row[place:0:-1])), "") for row in self.above)
-            if self.reader.turned:
-                texts.append(self._heading_before(place))
-        return [text for text in texts if not _role(text) and re.search(r"[^\W_]{2}", text)]
-
-    def _heading_before(self, place: int) -> str:
-        for earlier in range(place - 1, -1, -1):
-            if not any(is_data(_text(row[earlier])) for row in self.body):
-                return _text(self.header[earlier])
-        return ""
+            texts += (next(filter(None, map(text_of, row[place::-1])), "") for row in block.above)
+        if block.turned:
+            headings = filter(block.heads, range(place - 1, -1, -1))
+            texts.append(text_of(block.header[next(headings, place)]))
+        return [text for text in texts if not role_of(text) and re.search(r"[^\W_]{2}", text)]
 
 
-def _cell_rate(text: str, header: str) -> Figure | None:
+def _cell_rate(text: str, headers: str) -> Figure | None:
+    # An interval on a row of its own starts with a bracket.
+    if len(text) > LONGEST_CELL or text.startswith(("(", "[")) or not is_data(text):
+        return None
     figures = scan(text)[0]
-    marked = [figure for figure in figures if figure.percent]
-    if len(figures) > 1 and not marked and (figures[0].value > 100 or _COUNT_FIRST.search(header)):
-        marked = figures[1:]
-    figure = next(iter(marked or figures), None)
-    return figure if figure and figure.exact else None
-
-
-def _consistent_counts(
-    cells: dict[str, str], sensitivity: Figure, specificity: Figure
-) -> dict[str, int]:
-    """Counts that do not give the printed rate were most likely read from the wrong column."""
-    numbers = {
-        name: re.match(r"\d{1,7}(?![\d.%/])", t.replace(",", "")) for name, t in cells.items()
-    }
-    counts = {name: int(number[0]) for name, number in numbers.items() if number}
-    for right, wrong, rate in (("tp", "fn", sensitivity), ("tn", "fp", specificity)):
-        total = counts.get(right, 0) + counts.get(wrong, 0)
-        if right in counts and wrong in counts and total:
-            if abs(100 * counts[right] / total - rate.value) > 1:
-                return {}
-    return counts
+    if len(figures) > 1 and not figures[0].percent:
+        count_first = (figures[1].percent and figures[1].exact) or _COUNT_FIRST.search(headers)
+        if not figures[0].decimals and (count_first or figures[0].value > 100):
+            figures = figures[1:]
+    return figures[0] if figures and figures[0].exact else None
