@@ -15,6 +15,7 @@ from kbcurate.cli import (
     evaluation,
     learning,
     papers,
+    serve,
     sheets,
     suggesting,
     vocabularies,
@@ -29,7 +30,17 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (demo, papers, learning, suggesting, curation, sheets, evaluation, vocabularies):
+for module in (
+    demo,
+    papers,
+    learning,
+    suggesting,
+    curation,
+    serve,
+    sheets,
+    evaluation,
+    vocabularies,
+):
     app.add_typer(module.commands)
 
 

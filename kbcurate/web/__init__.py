@@ -1,0 +1,1 @@
+"""The page in the browser. It reads and writes through the API alone."""

@@ -1,0 +1,1 @@
+"""Each route parses a request, calls the API, and shows the result."""
