@@ -45,9 +45,9 @@ def cell_text(cell: Cell) -> str:
 
 def tidy(cell: Cell) -> str:
     text = clean(cell_text(cell))
-    return (
-        text if text.isascii() else _FULL_WIDTH.sub(lambda wide: normalize("NFKC", wide[0]), text)
-    )
+    if text.isascii():
+        return text
+    return normalize("NFC", _FULL_WIDTH.sub(lambda wide: normalize("NFKC", wide[0]), text))
 
 
 def is_no_answer(text: str) -> bool:

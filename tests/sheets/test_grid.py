@@ -2,6 +2,7 @@ import csv
 import io
 import re
 import zipfile
+from unicodedata import normalize
 
 import openpyxl
 import pytest
@@ -56,6 +57,7 @@ VARIANTS = {
     "UTF-16 tabs": lambda rows: saved(rows, "\t", "utf-16"),
     "Windows-1252": lambda rows: saved(rows, encoding="cp1252"),
     "Excel's hint": lambda rows: b"sep=|\r\n" + saved(rows, "|"),
+    "loose accents": lambda rows: normalize("NFD", saved(rows).decode()).encode(),
     "header case": lambda rows: saved([[name.upper() for name in rows[0]], *rows[1:]]),
     "title": lambda rows: saved([["Our data, as of May"], [], *rows]),
     "empty rows": lambda rows: saved([r for row in rows for r in (row, [], [""] * len(row))]),

@@ -19,14 +19,14 @@ def paper(number, sample):
     )
 
 
-def test_it_is_imported_labelled_trained_suggested_signed_off_and_exported(any_desk):
-    kb, known = any_desk.kb, {number: SAMPLES[number % 6] for number in range(18)}
+def test_it_is_imported_labelled_trained_suggested_signed_off_and_exported(desk):
+    kb, known = desk.kb, {number: SAMPLES[number % 6] for number in range(18)}
     for number, sample in (known | {99: "saliva"}).items():
-        write(any_desk.folder, f"papers/{number}.xml", paper(number, sample))
+        write(desk.folder, f"papers/{number}.xml", paper(number, sample))
     kb.add_field("dta", "sample type")
 
-    any_desk.load("PMID,Sample Type\n" + "".join(f"{99200000 + n},{s}\n" for n, s in known.items()))
-    kb.ingest(any_desk.folder / "papers", review="dta", workers=1)
+    desk.load("PMID,Sample Type\n" + "".join(f"{99200000 + n},{s}\n" for n, s in known.items()))
+    kb.ingest(desk.folder / "papers", review="dta", workers=1)
     kb.label()
     kb.train()
     suggested = kb.suggest(pmid=[99200099])
@@ -35,5 +35,5 @@ def test_it_is_imported_labelled_trained_suggested_signed_off_and_exported(any_d
 
     assert entry.values.value == "saliva"
     assert "A specimen of saliva" in entry.evidence[0].text
-    assert any_desk.exported()[-1]["approved_by"] == "ann"
-    assert any_desk.exported(layout="source")[-1] == {"PMID": "99200099", "Sample Type": "saliva"}
+    assert desk.exported()[-1]["approved_by"] == "ann"
+    assert desk.exported(layout="source")[-1] == {"PMID": "99200099", "Sample Type": "saliva"}
