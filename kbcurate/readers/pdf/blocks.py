@@ -68,6 +68,8 @@ def _continues(block: Block, line: Line, body: Body) -> bool:
         and names_section(last.text)
     ):
         return False
+    if line.style.bold and names_section(line.text) and len(line.text.split()) == 1:
+        return False
     room = max(block.right, line.right) - last.right
     cut_short = room > width(line.words[0]) + 2 * line.size
     if ends_sentence(last.text):

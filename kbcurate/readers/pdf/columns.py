@@ -5,6 +5,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from kbcurate.readers.pdf.lines import make_line
 from kbcurate.readers.pdf.page import Line, Span, Wall, Word, centre, overlap, span_of, width
@@ -18,7 +19,7 @@ _COMPLETES = re.compile(r"[(\[±–/-]|to\b")
 
 
 def split_into_phrases(lines: Sequence[Line], walls: Sequence[Wall] = ()) -> Row:
-    phrases = []
+    phrases: Row = []
     for line in lines:
         words = line.words
         level = [
@@ -84,18 +85,20 @@ def _are_one(first: list[Line], second: list[Line], header: Sequence[Row]) -> bo
         return False
     if sum(bool(_COMPLETES.match(phrase.text)) for phrase in second) > 0.7 * len(second):
         return True
-    taken = {round(phrase.baseline) for phrase in first}
-    shared = sum(round(phrase.baseline) in taken for phrase in second)
+    taken = {y for phrase in first for y in range(round(phrase.top), round(phrase.baseline))}
+    shared = any(not taken.isdisjoint((round(x.top + 1), round(x.baseline - 1))) for x in second)
     touching = spans[1].left - spans[0].right < first[0].size and len(second) < len(first) / 3
     return not shared or touching
 
 
 def columns_under(phrase: Line, columns: Sequence[Span]) -> range:
     """The columns that a phrase reaches well into, else the nearest one."""
+    first = bisect(columns, phrase.left, key=attrgetter("right"))
+    stop = bisect(columns, phrase.right, key=attrgetter("left"))
     reached = [
         index
-        for index, column in enumerate(columns)
-        if overlap(phrase, column) > 0.25 * min(width(phrase), width(column))
+        for index in range(first, stop)
+        if overlap(phrase, columns[index]) > 0.25 * min(width(phrase), width(columns[index]))
     ]
     if not reached:
         reached = [max(range(len(columns)), key=lambda index: overlap(phrase, columns[index]))]

@@ -1,4 +1,4 @@
-"""Words and rules from PDFium.
+"""The words of a page, from PDFium.
 
 PDFium answers one character a call, so those calls are made in `map`, without ctypes' argument
 checks, and the characters are grouped into words with numpy.
@@ -6,8 +6,9 @@ checks, and the characters are grouped into words with numpy.
 
 import ctypes
 import re
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Callable
+from contextlib import closing
+from functools import lru_cache, partial
 from itertools import compress, repeat
 from typing import Any, NamedTuple
 
@@ -16,31 +17,31 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
-from kbcurate.readers.pdf.page import Rule, Style, Wall, Word
+from kbcurate.errors import InputError
+from kbcurate.readers.pdf.page import Style, Word
 from kbcurate.readers.pdf.symbols import Ink, is_dash, is_text_font, printed_character
 
 Array = NDArray[Any]
-Box = tuple[float, float, float, float]
 
 LEFT_OUT = -1
+MAX_CHARACTERS = 100_000  # On a page. A dense table has 15,000.
 WORD_GAP = 0.17  # Of the font size.
 MIN_SPACE = 0.04  # Some PDFs draw a space and then back over it.
 MAX_TILT = 0.05  # Of a quarter turn. Text tilted further is a watermark or a figure's label.
 MAX_COORDINATE = 1e6
-MAX_RULE_THICKNESS = 3
-MIN_RULE_LENGTH = 4
-MAX_FORM_DEPTH = 4
+PIXELS_AN_EM = 48
+MAX_PIXELS = 500_000
 _BOLD = re.compile(r"bold|black|heavy|demi|[-.+](?:b|bi|bd\w*|sb\w*|medi\w*)(?:\+\w+)?$", re.I)
 _ITALIC = re.compile(r"ital|obli|[-.+]b?it?$", re.I)
-_DRAWINGS = (raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE)  # Some rules are thin pictures.
 _IS_SPACE = np.zeros(1 << 16, bool)
 _IS_SPACE[[9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x3000, 0xFEFF]] = True
 
 
 def _unchecked(function: Any, result: Any) -> Callable[..., Any]:
-    plain = type(function)(ctypes.cast(function, ctypes.c_void_p).value)
-    plain.restype = result
-    return plain  # type: ignore[no-any-return]
+    """The same function, called with no conversion of arguments and no release of the GIL."""
+    plain = ctypes.PYFUNCTYPE(result)(ctypes.cast(function, ctypes.c_void_p).value or 0)
+    plain.argtypes = None  # type: ignore[assignment]
+    return plain
 
 
 _code_at = _unchecked(raw.FPDFText_GetUnicode, ctypes.c_uint)
@@ -64,31 +65,22 @@ class _Runs(NamedTuple):
     slanted: Array
 
 
-def upright(box: Box, turns: int) -> Box:
-    """A box of the page as left, top, right and bottom, for a reader of turned text."""
-    left, bottom, right, top = box
-    return (
-        (left, -top, right, -bottom),
-        (bottom, left, top, right),
-        (-right, bottom, -left, top),
-        (-top, -right, -bottom, -left),
-    )[turns]
-
-
 def read_words(page: pdfium.PdfPage) -> dict[int, list[Word]]:
     """The page's words in the order they are drawn, by the direction they run in."""
-    text_page = page.get_textpage()
-    try:
-        return _Characters(text_page).words() if text_page.count_chars() else {}
-    finally:
-        text_page.close()
+    with closing(page.get_textpage()) as text_page:
+        if text_page.count_chars() > MAX_CHARACTERS:
+            raise InputError(
+                f"A page is over the limit of {MAX_CHARACTERS:,} characters. "
+                "Save the PDF without it."
+            )
+        return _Characters(text_page).words()
 
 
 class _Characters:
     """The characters of a page, apart from its spaces."""
 
     def __init__(self, text_page: pdfium.PdfTextPage) -> None:
-        self.handle = text_page.raw
+        self.handle, self.page = text_page.raw, text_page.page
         self.reference = ctypes.byref(self.handle.contents)
         count = text_page.count_chars()
         codes = np.fromiter(map(_code_at, repeat(self.reference), range(count)), np.int64, count)
@@ -168,8 +160,8 @@ class _Characters:
         turns = np.where(legible, angles.round().astype(int) % 4, LEFT_OUT)
         sizes = np.where(legible, sizes.round(1), 1)
         x, y = self._fill(_origin_at, firsts, np.float64, 2, 2).T
-        fonts = np.fromiter(map(_font_of, map(ctypes.c_void_p, addresses.tolist())), np.uint64)
-        _, examples, fonts = np.unique(fonts, return_index=True, return_inverse=True)
+        handles = np.fromiter(map(_font_of, map(ctypes.c_void_p, addresses.tolist())), np.uint64)
+        _, examples, fonts = np.unique(handles, return_index=True, return_inverse=True)
         names = [self._font_name(index) for index in firsts[examples].tolist()]
         styles = list(map(_style, map(names.__getitem__, fonts.tolist()), sizes.tolist()))
         slanted = np.array([bool(_ITALIC.search(name)) for name in names])[fonts] | (shears > 0.1)
@@ -189,14 +181,42 @@ class _Characters:
         text_fonts = [is_text_font(codes[fonts == font].tolist()) for font in range(fonts[-1] + 1)]
         trusted = np.array(text_fonts)[fonts]
         doubtful = ~(trusted & _is_letter(codes))
-        inks = map(Ink._make, self._inks(firsts[doubtful], runs, run_of).tolist())
-        printed = map(printed_character, codes[doubtful].tolist(), inks, trusted[doubtful].tolist())
-        codes[doubtful] = list(map(ord, printed))
+        digit = (self.codes >= ord("0")) & (self.codes <= ord("9"))
+        leads = np.roll(digit | (self.codes == ord(".")), -1) & (
+            np.diff(glyphs >> 32, append=-1) != 0
+        )
+        operators = ~trusted & ((np.bincount(glyph_of, leads) > 0) | (codes > 127))
+        inks = self._inks(firsts[doubtful], runs, run_of).tolist()
+        for glyph, ink in zip(np.flatnonzero(doubtful).tolist(), inks, strict=True):
+            look = partial(self._picture, firsts[glyph], runs, run_of)
+            codes[glyph] = ord(
+                printed_character(int(codes[glyph]), Ink(*ink), operators[glyph], look)
+            )
         codes = codes[glyph_of]
         # A font may give its dash the code of a digit that it also draws.
-        digits = np.flatnonzero((codes >= ord("0")) & (codes <= ord("9")))
+        digits = np.flatnonzero(digit & (codes == self.codes))
         codes[digits[is_dash(Ink(*self._inks(digits, runs, run_of).T))]] = ord("−")
         return str(codes.astype("<u4").tobytes(), "utf-32-le")
+
+    def _picture(self, position: int, runs: _Runs, run_of: Array) -> Array:
+        """Which pixels a glyph inks, upright. It is cut from a rendering of its run alone."""
+        index, run = int(self.indices[position]), run_of[position]
+        item = pdfium.PdfObject(raw.FPDFText_GetTextObject(self.handle, index), page=self.page)
+        x, foot, end, y = item.get_bounds()
+        scale = PIXELS_AN_EM / runs.sizes[run]
+        nothing = np.zeros((0, 0), bool)
+        if (end - x) * (y - foot) * scale**2 > MAX_PIXELS:
+            return nothing
+        bitmap = raw.FPDFTextObj_GetRenderedBitmap(self.page.pdf, self.page, item, scale)
+        if not bitmap:
+            return nothing
+        picture = pdfium.PdfBitmap.from_raw(bitmap)
+        inked: Array = picture.to_numpy()[:, :, 3] > 100
+        if np.count_nonzero(run_of == run) > 1:
+            box = self._fill(_ink_at, np.array([index]), np.float64, 4, 4)[0]
+            left, right, bottom, top = np.maximum((box - (x, x, y, y)) * (1, 1, -1, -1) * scale, 0)
+            inked = inked[int(top) : int(bottom) + 2, int(left) : int(right) + 2]
+        return np.rot90(inked, -runs.turns[run])
 
     def _inks(self, positions: Array, runs: _Runs, run_of: Array) -> Array:
         left, right, bottom, top = self._fill(_ink_at, self.indices[positions], np.float64, 4, 4).T
@@ -215,37 +235,3 @@ def _is_letter(codes: Array) -> Array:
 @lru_cache(maxsize=1024)
 def _style(font: str, size: float) -> Style:
     return Style(font, size, bool(_BOLD.search(font)))
-
-
-def read_rules(page: pdfium.PdfPage, turns: int) -> tuple[list[Rule], list[Wall]]:
-    """The pieces of line, and edges of boxes, that run along the text and across it."""
-    rules, walls = [], []
-    for box in _path_boxes(page.raw, pdfium.PdfMatrix(), 0):
-        left, top, right, bottom = upright(box, turns)
-        if bottom - top <= MAX_RULE_THICKNESS:
-            rules.append(Rule((top + bottom) / 2, left, right, drawn=True))
-        elif right - left <= MAX_RULE_THICKNESS:
-            walls.append(Wall((left + right) / 2, top, bottom))
-        else:
-            rules += [Rule(y, left, right, drawn=False) for y in (top, bottom)]
-    return [rule for rule in rules if rule.right - rule.left >= MIN_RULE_LENGTH], walls
-
-
-def _path_boxes(holder: Any, matrix: pdfium.PdfMatrix, depth: int) -> Iterator[Box]:
-    count, object_at = (
-        (raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject)
-        if depth
-        else (raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject)
-    )
-    edges = [ctypes.c_float() for _ in range(4)]
-    for item in map(object_at, repeat(holder), range(count(holder))):
-        kind = raw.FPDFPageObj_GetType(item)
-        if kind in _DRAWINGS and raw.FPDFPageObj_GetBounds(item, *edges):
-            left, bottom, right, top = (edge.value for edge in edges)
-            yield matrix.on_rect(left, bottom, right, top) if depth else (left, bottom, right, top)
-        elif kind == raw.FPDF_PAGEOBJ_FORM and depth < MAX_FORM_DEPTH:
-            inner = raw.FS_MATRIX()
-            raw.FPDFPageObj_GetMatrix(item, inner)
-            yield from _path_boxes(
-                item, pdfium.PdfMatrix.from_raw(inner).multiply(matrix), depth + 1
-            )

@@ -3,21 +3,24 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 
 from kbcurate.readers.cleaning import as_doi
 from kbcurate.readers.pdf.blocks import Block
 from kbcurate.readers.pdf.body import Body
 from kbcurate.readers.pdf.captions import is_caption, names_section
+from kbcurate.readers.pdf.hyphens import Joiner
 from kbcurate.readers.pdf.page import Line, overlap
 from kbcurate.readers.pdf.small_print import is_reference
 
 MAX_TITLE_LENGTH = 400
-_MASTHEAD = re.compile(
-    r"\bjournal\b|www\.|https?:|^open access|^accepted manuscript|author manuscript|public access"
-    r"|^(?:\w+ ){0,2}(?:article|paper|report|research|communication|review)s?(?: open access)?$",
-    re.I,
+_JOURNAL = re.compile(r"\bjournal\b|www\.|https?:|author manuscript|public access", re.I)
+_KIND_OF_PAPER = re.compile(
+    r"(?:(?:original|research|review|brief|short|case|regular|special|full|clinical|systematic"
+    r"|open|access|accepted|manuscript|article|paper|report|communication|protocol|study"
+    r"|investigation|contribution|letter)s?)+"
 )
-_MARKER = re.compile(r"(?:\^\S+| \[\d[\d,–-]*\]|[*†‡☆⋆ ]+)$")
+_MARKER = re.compile(r"(?:\^\S{1,5}| \[\d[\d,–-]*\]|[*†‡☆⋆ ]{1,5})$")
 _DOI = re.compile(r"10\.\d{4,9}/ ?[^\s\"“”]{1,150}")
 _ANOTHER_WORK = re.compile(
     r"\b(?:see |related|linked|compan|comment|correction to|erratum|reply|refers to|preprint"
@@ -37,7 +40,8 @@ def find_title(blocks: Sequence[Block], body: Body, stated: str) -> list[Block]:
         for title in _headlines(blocks, body)
         if len(text := " ".join(block.text for block in title)) <= MAX_TITLE_LENGTH
         and len(re.findall(r"[^\W\d]{2,}", text)) >= 2
-        and not (is_caption(text) or _MASTHEAD.search(text) or names_section(text))
+        and not _KIND_OF_PAPER.fullmatch(letters(text))
+        and not (is_caption(text) or _JOURNAL.search(text) or names_section(text))
     ]
     wanted = letters(stated)
 
@@ -73,8 +77,17 @@ def _runs_on(above: Line, line: Line) -> bool:
     return alike and 0 <= step < 1.9 and overlap(above, line) > -2 * line.size
 
 
-def without_marker(title: str) -> str:
-    return _MARKER.sub("", title)
+def is_above_title(block: Block, title: Sequence[Block], body: Body) -> bool:
+    """A letter may start halfway down a page, under the end of another."""
+    if not title or block.page != title[0].page or title[0].style.size < 1.3 * body.style.size:
+        return False
+    return block.lines[-1].bottom < title[0].lines[0].top and overlap(block, title[0]) > 0
+
+
+def title_text(blocks: Sequence[Block], joiner: Joiner) -> str:
+    lines = (line.text for block in blocks for line in block.lines)
+    proper = dropwhile(lambda text: _KIND_OF_PAPER.fullmatch(letters(text)), lines)
+    return _MARKER.sub("", joiner.join(proper))
 
 
 def find_doi(

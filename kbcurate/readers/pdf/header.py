@@ -160,13 +160,18 @@ def _grouped(box: Box, others: set[int], lower: list[Box], columns: Sequence[Spa
 
     def merit(run: range) -> tuple[bool, int, int]:
         group = names[run.start : run.stop]
-        extent = span_of([*(columns[c] for c in run), *(labels[c].lines[0] for c in run)])
+        extent = span_of(
+            [*(columns[c] for c in run), *(labels[c].lines[0] for c in run if c in labels)]
+        )
         centred = abs(centre(extent) - centre(line)) < line.size + 0.08 * width(extent)
         aligned = centred or abs(extent.left - line.left) < line.size / 2
         repeats = sum(names[i : i + len(run)] == group for i in range(len(names))) - 1
         echoes = sum(names.count(name) > 1 for name in group) > 1
         likely = repeats > 0 or (aligned and straddles) or (centred and (echoes or apart))
-        return likely and not wraps and len(set(group)) == len(run) > 1, aligned + repeats, len(run)
+        distinct = len(set(group)) == len(run) > 1
+        # Beside another spanning header, a wide run may be centred by chance.
+        reach = len(run) if repeats or not others else -len(run)
+        return likely and distinct and not wraps, aligned + repeats, reach
 
     best = max(runs, key=merit, default=None)
     return best if best and merit(best)[0] else None

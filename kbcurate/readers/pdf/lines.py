@@ -14,7 +14,8 @@ SPACE = 0.14
 WIDE_SPACE = 0.8
 WIDEST_SPACE = 3  # Of a justified line in a narrow column.
 SAME_BASELINE = 0.3
-SCRIPT_SHIFT = 0.62
+SAME_SIZE_SHIFT = 0.55
+SCRIPT_SHIFT = 0.8
 MIN_LINES_AT_EDGE = 6
 _CITATION = re.compile(r"[\[(]?([1-9]\d{0,2}(?: ?[,–−‒-] ?\d{1,3}){0,40},?)[\])]?")
 _BEFORE_CITATION = re.compile(r"(?:[.,;:”\"]|[a-z]{4}|\bal|[A-Z]{3}|[A-Za-z]\)) ?$")
@@ -64,11 +65,12 @@ def _pieces(words: Sequence[Word]) -> list[list[Word]]:
     for word in words:
         own = word.style.size
         scale = own if own > size else size
+        shift = SAME_SIZE_SHIFT if own == size else SCRIPT_SHIFT
         near = -1.5 * scale < word.left - right < WIDE_SPACE * scale
         if pieces and near and size > 1.9 * own and _is_initial(pieces[-1]):
             word.text = pieces.pop()[0].text + word.text
             near = False
-        if pieces and near and abs(word.baseline - baseline) < SCRIPT_SHIFT * scale:
+        if pieces and near and abs(word.baseline - baseline) < shift * scale:
             pieces[-1].append(word)
             if own > size:
                 size, baseline = own, word.baseline
@@ -144,17 +146,19 @@ def make_line(words: list[Word]) -> Line:
 
 
 def _text(words: list[Word], baseline: float, size: float) -> str:
-    high, small = baseline - 0.17 * size, 0.9 * size
-    text, right = "", words[0].left
-    for raised, group in groupby(words, lambda w: w.baseline < high and w.style.size < small):
+    high, small, higher = baseline - 0.15 * size, 0.9 * size, baseline - 0.28 * size
+    text, last = "", words[0]
+    for raised, group in groupby(
+        words, lambda word: word.baseline < (high if word.style.size < small else higher)
+    ):
         run = ""
         for word in group:
-            run += " " + word.text if word.spaced or word.left - right > SPACE * size else word.text
-            right = word.right
-        if raised:
-            text += _superscript(run.strip().translate(_PLAIN), text) + "\0"
-        else:
-            text += run
+            spaced = word.spaced or word.left - last.right > SPACE * size
+            if abs(word.baseline - last.baseline) > 1:
+                spaced |= last.text[-1].isdigit() and word.text[0].isdigit()
+            run += " " + word.text if spaced else word.text
+            last = word
+        text += _superscript(run.strip().translate(_PLAIN), text) + "\0" if raised else run
     text = text.lstrip()
     if "\0" in text:
         text = re.sub(r"\0(?=\w)", " ", text).replace("\0", "")

@@ -22,7 +22,12 @@ def is_heading(block: Block, body: Body) -> bool:
         return False
     if names_section(text) and (style != body.style or not text.endswith(".")):
         return style.size > 0.7 * body.style.size
-    if style.size < 0.8 * body.style.size or text.endswith((",", ";")) or text[0] in "([":
+    if (
+        style.size < 0.8 * body.style.size
+        or "=" in text
+        or text.endswith((",", ";"))
+        or text[0] in "(["
+    ):
         return False
     if text.split()[0].islower() and text.split()[0].isalpha():
         return False

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+Rectangle = tuple[float, float, float, float]
+
 ASCENT = 0.75  # Of the font size, as is the descent.
 DESCENT = 0.2
 
@@ -88,6 +90,17 @@ class Extent(Protocol):
 class Span(NamedTuple):
     left: float
     right: float
+
+
+def upright(box: Rectangle, turns: int) -> Rectangle:
+    """A box of the page as left, top, right and bottom, for a reader of turned text."""
+    left, bottom, right, top = box
+    return (
+        (left, -top, right, -bottom),
+        (bottom, left, top, right),
+        (-right, bottom, -left, top),
+        (-top, -right, -bottom, -left),
+    )[turns]
 
 
 def span_of(items: Iterable[Extent]) -> Span:

@@ -207,9 +207,9 @@ def _count_rows(rows: list[_Candidate]) -> int:
 def _is_after(index: int, rows: list[_Candidate], ruled: list[bool], printed: Span) -> bool:
     """Whether a row is the first of the footnotes, or of something else below the table."""
     row, closed = rows[index], ruled[index - 1]
-    if closed and not any(ruled[index : index + 2]):
-        if row.first.top - rows[index - 1].rules[-1].y > 1.8 * row.first.size:
-            return True
+    adrift = closed and row.first.top - rows[index - 1].rules[-1].y > 1.8 * row.first.size
+    if adrift and not any(ruled[index : index + 2]):
+        return True
     if row.tabular or row.first.left > printed.left + 0.2 * width(printed):
         return False
     long = width(row.extent) > 0.5 * width(printed)

@@ -15,9 +15,11 @@ INTERLEAVED = (
 )
 TIGHTER = 0.9  # Lines within a row, as a share of the spacing between rows.
 _VALUE = re.compile(
-    r"[<>≤≥~=−–+-]? ?[.·]?\d(?:[^A-Za-z^]|to|[eEx]\b|[eE]\d)*(?:\^.*)?|[–—-]|N[ASD]"
+    r"[<>≤≥~=−–+-]? ?[.·]?\d(?:[^A-Za-z^]|to|[eEx]\b|[eE]\d)*(?:\^.*)?|[–—/-]|N[ASD]"
 )
-_UNFINISHED = re.compile(r"(?:[,;/±&(+×=]|\w ?[–-]|\b(?:to|and|or|of|in|with|for|vs\.?))$")
+_UNFINISHED = re.compile(
+    r"(?:\w ?[,;/±&(+×=]|[)%][,;/]|\w ?[–-]|\b(?:to|and|or|of|in|with|for|vs\.?))$"
+)
 _RUNS_ON = re.compile(r"[(\[±]|[a-z]+\b(?![.\d])|[a-z]+\.$")
 
 
@@ -56,6 +58,7 @@ def find_rows(lines: Sequence[Row], columns: Sequence[Span], rules: Sequence[Rul
             size = lines[index][0].size
             close = step < INTERLEAVED * size or step < min(TIGHTER * spacing, 1.45 * size)
             wraps = step < 1.6 * size and _wraps(rows[-1], boxes, columns)
+            wraps |= step < 2.5 * size and _holds_intervals(rows[-1], boxes)
             if boxed or (not _clash(rows[-1], boxes) and (close or wraps)):
                 _merge(rows[-1], boxes)
             else:
@@ -129,6 +132,19 @@ def _baseline(boxes: Boxes) -> float:
     return next(iter(boxes.values())).lines[0].baseline
 
 
+def _holds_intervals(row: Boxes, boxes: Boxes) -> bool:
+    """Whether a line is the bracketed halves of the values above it."""
+    pairs = [(row.get(column), box) for column, box in boxes.items() if column]
+    return bool(pairs) and all(above and _completes(above, box.lines[0]) for above, box in pairs)
+
+
+def _completes(above: Box, line: Line) -> bool:
+    last = above.lines[-1].text
+    if last.count("(") > last.count(")"):
+        return True
+    return line.text[0] in "([" and last[-1] not in ")]"
+
+
 def _wraps(row: Boxes, boxes: Boxes, columns: Sequence[Span]) -> bool:
     """Whether the words alone show that a line carries on the row above."""
     if label := boxes.get(0):
@@ -147,7 +163,7 @@ def _wraps(row: Boxes, boxes: Boxes, columns: Sequence[Span]) -> bool:
 
 
 def _carries_on(above: Box, line: Line, column: Span) -> bool:
-    if _is_unfinished(above) or line.text[0] in "([":
+    if _is_unfinished(above) or line.text[0] in "([×±":
         return True
     return not (is_value(line.text) or is_value(above.lines[0].text)) and _is_full(
         above, line, column
@@ -159,16 +175,38 @@ def _is_full(above: Box, line: Line, column: Span) -> bool:
     return width(above.lines[-1]) + width(line.words[0]) + 1.5 * line.size > width(column)
 
 
+def _are_level(boxes: list[Box], middles: list[float]) -> bool:
+    heights = {round(middle) + slack for middle in middles for slack in (-1, 0, 1)}
+    return all(round(line.baseline) in heights for box in boxes for line in box.lines)
+
+
+def _whole_cells(boxes: list[Box]) -> list[Box]:
+    """Join the lines of a label that wraps beside several rows."""
+    cells: list[Box] = []
+    for box in boxes:
+        line = box.lines[0]
+        near = cells and line.baseline - cells[-1].lines[-1].baseline < 1.35 * line.size
+        if near and (_RUNS_ON.match(line.text) or _is_unfinished(cells[-1])):
+            cells[-1] = Box(cells[-1].lines + box.lines, box.columns)
+        else:
+            cells.append(Box(box.lines, box.columns))
+    return cells
+
+
 def _span_centred_cells(rows: list[Boxes], column: int) -> list[Boxes]:
     """Move cells that are set halfway down their rows to the first of them, with a span.
 
     This is done only when it accounts for every row exactly.
     """
-    boxes = [row[column] for row in rows if column in row]
-    full = [row for row in rows if 2 * len(row) > max(map(len, rows))]
+    boxes = _whole_cells([row[column] for row in rows if column in row])
+    widest = max(map(len, rows))
+    full = [row for row in rows if 2 * len(row) > widest]
     if not 0 < len(boxes) < len(full):
         return rows
     middles = [median(box.y for box in row.values()) for row in full]
+    # A value that is level with a row may be that row's alone.
+    if any(is_value(box.lines[0].text) for box in boxes) and _are_level(boxes, middles):
+        return rows
     starts = [0]
     for box in boxes:
         if starts[-1] == len(full):
@@ -182,7 +220,7 @@ def _span_centred_cells(rows: list[Boxes], column: int) -> list[Boxes]:
         return rows
     for row in rows:
         row.pop(column, None)
-    for box, (start, end) in zip(boxes, pairwise(starts), strict=True):
+    for box, start in zip(boxes, starts[:-1], strict=True):
         full[start][column] = box
     rows = [row for row in rows if row]
     position = {id(row): index for index, row in enumerate(rows)}

@@ -17,7 +17,8 @@ _INSTITUTION = re.compile(
     r"|Laborator)"
 )
 _CITATION = re.compile(
-    r"(?:19|20)\d\d[a-z]?\)?[;,.] ?\d{1,4} ?[:(,]|\d ?[:,] ?e?\d{1,6} ?[–-] ?\d{1,6}(?:\.| \((?:19|20))"
+    r"(?:19|20)\d\d[a-z]?\)?[;,.] ?\d{1,4} ?[:(,]"
+    r"|\d ?[:,] ?e?\d{1,6} ?[–-] ?\d{1,6}(?:\.| \((?:19|20))"
 )
 _AUTHOR = re.compile(r"[A-Z][a-z]{1,20},? (?:[A-Z]\.? ?-?){1,3}[,.(]|[A-Z]\. [A-Z][a-z]{1,20},")
 
@@ -32,13 +33,13 @@ def is_affiliation(text: str) -> bool:
 
 
 def is_reference(text: str) -> bool:
-    return _AUTHOR.search(text[:50]) is not None and _CITATION.search(text) is not None
+    cites = _AUTHOR.search(text[:50]) and _CITATION.search(text) and _YEAR_OR_DOI.search(text)
+    return bool(cites) and is_full_of_citations(text)
 
 
-def may_be_reference(text: str) -> bool:
-    """A looser test, for text in the print of the reference list."""
+def is_full_of_citations(text: str) -> bool:
     marks = len(_AUTHOR.findall(text)) + len(_YEAR_OR_DOI.findall(text))
-    return len(text) < CHARACTERS_A_MARK * marks or not is_prose(text)
+    return len(text) < CHARACTERS_A_MARK * marks
 
 
 def is_prose(text: str) -> bool:

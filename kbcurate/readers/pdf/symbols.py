@@ -5,8 +5,13 @@ copied as "1.1e2.3" and "−0.5" as "20.5". The shape of the ink gives them away
 """
 
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kbcurate.readers.pdf.signs import recognise_sign
 
 UNKNOWN = "\ufffd"
 MIN_TEXT_FONT_GLYPHS = 15
@@ -21,9 +26,7 @@ _SYMBOL_FONT = dict(
         strict=True,
     )
 )
-# The usual layouts of mathematical fonts, by the shape that tells each sign from its code.
-_TWO_BARS = "5¼"
-_SQUARE_SIGNS = {"1": "+", "3": "×", "6": "±", "4": ">", "þ": "+", ",": "<", ".": ">", "\\": "<"}
+_LOOKALIKES = {"×": "xX", "+": "t÷", "≤": "Ss", "±": "i"}
 
 
 class Ink(NamedTuple):
@@ -45,18 +48,22 @@ def is_dash(ink: Ink) -> bool:
     return flat & (ink.width > 0.2) & (ink.lift > 0.1) & (ink.lift < 0.42)
 
 
-def printed_character(code: int, ink: Ink, in_text_font: bool) -> str:
+def printed_character(
+    code: int, ink: Ink, as_operator: bool, picture: Callable[[], NDArray[np.bool_]]
+) -> str:
+    """`as_operator`: it stands where a sign would, in a font that sets no running text."""
     claimed = _claimed_character(code)
     if claimed in _DASHES or unicodedata.combining(claimed):
         return claimed
     if is_dash(ink):
         return "−" if ink.width > 0.56 or claimed in ("2", UNKNOWN) else "–"
-    if 0.13 < ink.height < 0.33 and ink.width > 0.45 and ink.lift > 0.05:
-        return "=" if claimed in _TWO_BARS + UNKNOWN else claimed
-    if not in_text_font and ink.height > 0.4 and ink.width > max(0.45, 0.97 * ink.height):
-        return _SQUARE_SIGNS.get(claimed, claimed)
     if claimed == UNKNOWN and 0 < max(ink.width, ink.height) < 0.2 and 0.12 < ink.lift < 0.4:
         return "·"
+    suspect = claimed == UNKNOWN or (as_operator and code < 256 and claimed not in "<>+±×=*")
+    if suspect and ink.width > max(0.3, 0.7 * ink.height):
+        sign = recognise_sign(picture())
+        if sign and claimed not in _LOOKALIKES.get(sign, ""):
+            return sign
     return claimed
 
 
