@@ -1,6 +1,7 @@
 """Running a pure function over many items: here, in local processes, or on a Dask cluster."""
 
 import faulthandler
+import gc
 import os
 import signal
 import threading
@@ -60,6 +61,11 @@ def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
+
+
+def collect_garbage_rarely() -> None:
+    """For our own processes: papers make millions of small objects, and hardly any cycles."""
+    gc.set_threshold(100_000)
 
 
 def _submit_ahead(
@@ -128,6 +134,7 @@ def _follow_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     faulthandler.disable()
+    collect_garbage_rarely()
     threading.Thread(target=wait_and_exit, args=[psutil.Process(os.getppid())], daemon=True).start()
 
 

@@ -20,8 +20,11 @@ from kbcurate.cli import (
     suggesting,
     vocabularies,
 )
-from kbcurate.cli.common import Db
+from kbcurate.cli.common import Db, note
+from kbcurate.parallel import collect_garbage_rarely
 from kbcurate.progress import show_progress
+
+INTERRUPTED = 130
 
 # Plain help, because loading rich's formatter would triple the time that --help takes.
 app = typer.Typer(
@@ -65,17 +68,31 @@ def kbcurate(
         os.environ["KBCURATE_DB"] = db
 
 
+class Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Papers are full of characters that a Windows code page lacks.
             stream.reconfigure(encoding="utf-8", errors="replace")
+    collect_garbage_rarely()
     logger = logging.getLogger("kbcurate")
-    logger.addHandler(logging.StreamHandler())
+    logger.addHandler(Notices())
     logger.setLevel(logging.INFO)
     logger.propagate = False
     show_progress.set(sys.stderr.isatty())
     try:
         app()
     except KbcurateError as error:
-        sys.exit(f"Error: {error}")
+        note(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        note(f"Error: {error}. Check the path, its permissions and the free disk space.")
+        sys.exit(1)
+    except SystemExit as ending:
+        if ending.code == INTERRUPTED:
+            note("Interrupted. Finished work is kept; run the command again.")
+        raise

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kbcurate.cli.common import AsJson, Db, open_kb, print_json_lines, print_table
+from kbcurate.cli.common import AsJson, Db, exit_if_failed, open_kb, print_json_lines, print_table
 from kbcurate.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,7 +42,9 @@ def label(
     """
     with open_kb(db) as kb:
         if source:
-            print(kb.import_labels(source, by=by))
+            imported = kb.import_labels(source, by=by)
+            print(imported)
+            exit_if_failed(imported.problems)
         elif as_json:
             print_json_lines(map(asdict, kb.label(full=full, labeller=labeller, encoder=encoder)))
         else:

@@ -117,6 +117,7 @@ def get_report(transaction: Transaction, key: str) -> Row:
             OR title_key = :title
         UNION
         SELECT s.* FROM kb_study s JOIN kb_review_study r ON r.study_id = s.id WHERE r.label = :key
+        ORDER BY id
         """,
         id=int(key[1:]) if re.fullmatch(r"#\d{1,9}", key) else 0,
         key=key,
@@ -168,15 +169,24 @@ def _by_title(transaction: Transaction, identity: Identity) -> Row | None:
 
 
 def _by_label(transaction: Transaction, identity: Identity, review_id: int | None) -> Row | None:
-    if identity.label is None or review_id is None:
+    """Within a review; or outside all named reviews, where one side has nothing but the label."""
+    if identity.label is None:
         return None
     matches = transaction.rows(
         """
-        SELECT s.* FROM kb_study s JOIN kb_review_study r ON r.study_id = s.id
-        WHERE r.review_id = :review AND r.label = :label
+        SELECT s.* FROM kb_study s JOIN kb_review_study m ON m.study_id = s.id
+        WHERE m.review_id = :review AND m.label = :label
+        UNION
+        SELECT s.* FROM kb_study s
+        WHERE s.label = :label AND (:only_label OR coalesce(s.pmid, s.doi, s.title) IS NULL)
+            AND NOT EXISTS (
+                SELECT 1 FROM kb_review r WHERE r.name <> coalesce(r.form, '') AND (
+                    r.id = :review
+                    OR r.id IN (SELECT review_id FROM kb_review_study WHERE study_id = s.id)))
         """,
-        review=review_id,
+        review=review_id or 0,
         label=identity.label,
+        only_label=identity == Identity(label=identity.label),
     )
     fitting = [
         match

@@ -97,10 +97,10 @@ def train(database: Database, task: Task, recipe: Recipe) -> Training:
 def _lessons(
     transaction: Transaction, task: Task, recipe: Recipe, extractor: Extractor
 ) -> list[Lesson]:
-    if recipe.direct_labeller:
-        return load_direct_lessons(transaction, task, recipe.direct_labeller)
-    most = MOST_PAPERS if recipe.method in (None, DEFAULT) else None
     concepts = getattr(extractor, "needs_concepts", False)
+    if recipe.direct_labeller:
+        return load_direct_lessons(transaction, task, recipe.direct_labeller, concepts=concepts)
+    most = MOST_PAPERS if recipe.method in (None, DEFAULT) else None
     return load_lessons(transaction, task, most=most, concepts=concepts)
 
 
