@@ -23,7 +23,7 @@ HEAD_BYTES = 20_000
 LONGEST_LINE = 1_000_000
 
 SIGNATURES = {
-    "HGNC": r'(?i)\A"?hgnc[_ ]id"?\t',
+    "HGNC": r'(?i)\A(?=.*\t)(?:.*\t)?[ "]*hgnc[_ ]?id\b',
     "Disease Ontology": r"(?m)^(?:ontology: doid|id: DOID:)",
     "MeSH": r"<DescriptorRecordSet",
     "NCIt": r"\AC\d+\t<?http://ncicb\.nci\.nih\.gov/",

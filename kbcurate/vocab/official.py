@@ -43,7 +43,7 @@ KEPT_TYPES = {
 
 # The complete set's column names, then those of a custom download.
 HGNC_SYMBOL = ("symbol", "approved symbol")
-HGNC_ALIASES = ("alias_symbol", "prev_symbol", "alias symbols", "previous symbols")
+HGNC_ALIASES = ("alias symbol", "prev symbol", "alias symbols", "previous symbols")
 # Shorter or all-letter aliases, such as T2, CI, OS and MRI, nearly always mean something else.
 _DISTINCTIVE_ALIAS = re.compile(r"(?=\D*\d)[A-Za-z][\w-]{3,}")
 _SITELESS = re.compile(
@@ -81,11 +81,11 @@ def is_siteless(cancer: str) -> bool:
 
 
 def read_hgnc(lines: Iterator[str]) -> Vocabulary:
-    header = [name.strip('" ').lower() for name in next(lines).split("\t")]
+    header = [re.sub(r"[\W_]+", " ", name).strip().lower() for name in next(lines).split("\t")]
     approved: dict[str, str] = {}
     owners = defaultdict(set)
-    for cells in _rows(lines, "\t", len(header), first_row=2):
-        row = dict(zip(header, (cell.strip('" ') for cell in cells), strict=False))
+    for cells in _rows(lines, "\t", len(header), first_row=2, exact=True):
+        row = dict(zip(header, (cell.strip('" ') for cell in cells), strict=True))
         symbol = next((row[name] for name in HGNC_SYMBOL if name in row), "")
         if symbol and row.get("status", "approved").lower() == "approved":
             approved[symbol] = symbol
@@ -175,10 +175,10 @@ def read_umls_terms(lines: Iterator[str], types: dict[str, str]) -> Vocabulary:
 
 
 def _rows(
-    lines: Iterable[str], separator: str, width: int, first_row: int = 1
+    lines: Iterable[str], separator: str, width: int, first_row: int = 1, exact: bool = False
 ) -> Iterator[list[str]]:
     for number, line in enumerate(lines, first_row):
         cells = line.split(separator)
-        if len(cells) < width:
+        if len(cells) < width or (exact and len(cells) > width):
             raise ValueError(f"row {number} has {len(cells)} columns instead of {width}")
         yield cells

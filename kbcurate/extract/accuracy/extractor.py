@@ -12,7 +12,7 @@ from kbcurate.article import Article, Part
 from kbcurate.errors import InputError
 from kbcurate.extract.accuracy.counts import share, two_by_two_tables
 from kbcurate.extract.accuracy.merging import add_counts, gather
-from kbcurate.extract.accuracy.phrases import INDEX_TEST, TEST, UNKNOWN, Phrases
+from kbcurate.extract.accuracy.phrases import INDEX_TEST, NOT_A_TEST, VAGUE, Phrases
 from kbcurate.extract.accuracy.prose import prose_statements
 from kbcurate.extract.accuracy.statements import Statement
 from kbcurate.extract.accuracy.tables import table_statements
@@ -129,7 +129,7 @@ def _sole_index_test(article: Article, hints: Hints) -> str:
         return ""
     name = found[0].values.value if isinstance(found[0].values, FieldValue) else ""
     kinds = {phrase.kind for phrase in Phrases(article, hints).of(name)}
-    return name if kinds & {TEST, UNKNOWN} else ""
+    return name if kinds - {NOT_A_TEST, VAGUE} else ""
 
 
 def _judge(lesson: Lesson) -> list[tuple[Statement, bool, float]]:

@@ -78,9 +78,19 @@ class _Binder:
         return run
 
     def _follow(self, run: Run) -> None:
-        if self.waiting:
-            self._assign(self.waiting, run)
+        if names := self.waiting:
             self.waiting = []
+            # "... 90% and specificity 80%, compared with 70% and 60%" ends with a second round.
+            ends_round = len(names) == 1 and len(run) == len(self.pattern) + 2 > 2
+            if (
+                ends_round
+                and self._after_one_figure()
+                and _CONTRAST.search(self.lists.gap(*run[:2]))
+            ):
+                self._assign(names, run[:1])
+                self._follow(run[1:])
+            else:
+                self._assign(names, run)
         elif len(self.pattern) > 1 and len(run) % len(self.pattern) == 0:
             if not self.carried:
                 self._deal(self.pattern, run, REPEATED)
@@ -110,14 +120,16 @@ class _Binder:
 
     def _extend_pattern(self, name: Mention, figures: int) -> None:
         """Measures named one by one set a pattern too, but an aside does not end a list's."""
-        last = self.series[-1] if self.series else None
-        if last and last.form == NAMED and len(last.figures) == figures == 1:
+        if figures == 1 and self._after_one_figure():
             is_new = name.name not in RATES or all(name.name != n.name for n in self.pattern)
-            if is_new and self.pattern[-1:] == [last.measure]:
+            if is_new and self.pattern[-1:] == [self.series[-1].measure]:
                 self.pattern.append(name)
                 return
         if name.name in RATES or len(self.pattern) < 2:
             self.pattern = [name]
+
+    def _after_one_figure(self) -> bool:
+        return any(last.form == NAMED and len(last.figures) == 1 for last in self.series[-1:])
 
     def _deal(self, names: Names, run: Run, form: str) -> None:
         """Figures come a round of measures at a time, unless their separators say otherwise."""

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from kbcurate.extract.accuracy.layout import Row, is_data, is_heading, text_of
+from kbcurate.extract.accuracy.layout import Block, Row, is_data, is_heading, text_of
 from kbcurate.extract.accuracy.names import Name
 from kbcurate.extract.accuracy.phrases import Phrases
 from kbcurate.extract.accuracy.thresholds import split_threshold
 
 LONGEST_LABEL = 150
 
+_SUBGROUP = re.compile(r"(?i)\b(?:age|stage|grade|size|density|duration|CD4|BMI)\b")
 _MARKER = re.compile(
     r"\^[\w,]{1,5}|[*†‡§¶#]|\(?\b[nN] ?= ?[\d,]{1,9}\)?|\([%+]\)|(?<=[A-Z]) [a-e]$"
 )
@@ -20,11 +21,11 @@ def tidy(label: str) -> str:
 
 
 class RowLabels:
-    """Reads a table's rows in order. `places` are the columns that hold labels."""
+    """Reads a block's rows in order."""
 
-    def __init__(self, places: Sequence[int], phrases: Phrases) -> None:
-        self.places, self.phrases = places, phrases
-        self.own = [""] * len(places)
+    def __init__(self, block: Block, phrases: Phrases) -> None:
+        self.places, self.header, self.phrases = block.label_places(), block.header, phrases
+        self.own = [""] * len(self.places)
         self.outer = self.heading = self.parent = ""
         self.indented = self.after_heading = False
 
@@ -33,7 +34,7 @@ class RowLabels:
             self._enter(text_of(row[0]))
             return
         self.after_heading = False
-        texts = [text_of(row[place]) for place in self.places]
+        texts = [self._label(row, place) for place in self.places]
         first = next((index for index, text in enumerate(texts) if text), len(texts))
         self.own[first:] = texts[first:]
         self.indented = bool(row[0] and row[0].indented)
@@ -45,17 +46,22 @@ class RowLabels:
         names, thresholds = [], []
         for label in map(tidy, (*self.own, parent, self.heading, self.outer, *column_labels)):
             name, threshold = split_threshold(label)
-            if threshold and (not name or self._names_test(name)):
+            if threshold and (not name or (self._names_test(name) and not _SUBGROUP.search(name))):
                 label = name
                 thresholds.append(threshold)
             if label and not is_data(label):
                 names.append(label)
         names.sort(key=lambda name: not self._names_test(name))
         if not (names and self._names_test(names[0])):
-            names.insert(0, self.phrases.only_test_of(caption))
+            names.insert(0, self.phrases.test_of_caption(caption))
         # Of two, one is as likely to be an age or a stage.
         test, *others = dict.fromkeys(names + (thresholds if len(thresholds) > 1 else []))
         return Name(test, ", ".join(others), thresholds[0] if len(thresholds) == 1 else None)
+
+    def _label(self, row: Row, place: int) -> str:
+        """Under the header "Age", ">50" is a subgroup and no threshold."""
+        text, header = text_of(row[place]), tidy(text_of(self.header[place]))
+        return f"{header} {text}" if is_data(text) and _SUBGROUP.search(header) else text
 
     def _enter(self, heading: str) -> None:
         """A heading stands under one just before it, and a subgroup's under its test's."""

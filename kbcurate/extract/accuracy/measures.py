@@ -39,7 +39,8 @@ _OTHER = (
 _MEASURE = re.compile(
     rf"(?<![^\W\d_])(?:(?P<{OTHER}>{_NOT_A_RATE}|{_OTHER})"
     rf"|(?P<{SENSITIVITY}>sensi(?:ti?v|bil)it(?:y|ies)(?! (?:c-reac|crp|cardiac|tropo))"
-    rf"|true[- ]positive (?:rate|fraction)s?|{_AFTER_FIGURE}sensitive|sens?|(?-i:S[en]|S[EN]N?|TPR))"
+    rf"|true[- ]positive (?:rate|fraction)s?|{_AFTER_FIGURE}sensitive"
+    r"|sens?|(?-i:S[en]|S[EN]N?|TPR))"
     rf"|(?P<{SPECIFICITY}>specifi?cit(?:y|ies)"
     rf"|true[- ]negative (?:rate|fraction)s?|{_AFTER_FIGURE}specific|spec?|(?-i:S[pP]|TNR)))"
     # A definition in brackets belongs to the name.

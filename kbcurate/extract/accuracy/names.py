@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kbcurate.extract.accuracy.figures import scan
 from kbcurate.extract.accuracy.measures import find_measures
-from kbcurate.extract.accuracy.phrases import NOT_A_TEST, UNKNOWN, Phrase, Phrases
+from kbcurate.extract.accuracy.phrases import NOT_A_TEST, TEST, UNKNOWN, VAGUE, Phrase, Phrases
 from kbcurate.extract.accuracy.thresholds import named_thresholds, threshold_after
 from kbcurate.extract.fields.words import content_words
 
@@ -19,12 +19,16 @@ _VERB = re.compile(
     r"[^,;]{0,22}?\b(?:ha[ds]|have|show\w{0,2}|gave|was|were|achieved|yielded|demonstrated|revealed"
     r"|provided|detected|identified|diagnosed|could|exhibited|reached)\b"
 )
+_HAS = re.compile(r"(?: \([^()]{0,50}\)| [^,;]{0,22}\d\S{0,6}(?: \S{1,6})?)? ha[ds] (?:an? )?")
+_PREPOSITION = re.compile(rf"\b(?:of|for|in|with|on|at|to|from|by|and|or) {_ARTICLE}$")
 _TRAILING = re.compile(
-    r"(?:[\s,()\[\];]|respectively)*+"
-    rf"(?P<words>(?P<link>for|with|by|using|on|in|among|at) {_ARTICLE}"
+    r"(?:[\s,()\[\]]|;(?! [a-z])|respectively)*+"
+    rf"(?P<words>(?P<link>for|with|by|using|on|in|among|at) (?!compar|contrast ){_ARTICLE}"
     r"(?P<name>)[^,;:()\[\]]{2,70}?)\s*+"
     r"(?:[,;:(\[]|\.?$|\b(?:and|while|whereas|but|with|vs|compared)\b)"
 )
+_OPENING = re.compile(rf"(?:(?:For|With|On|Using|By(?: using)?) {_ARTICLE}|The |An? )?")
+_CONTRAST = re.compile(r"\b(?:vs|versus|compared|against|than)\b")
 _SETTINGS = ("in", "among", "at")
 _LEADING = re.compile(
     r"(?:For|In|Among) (?!our|this|contrast|addition|conclusion|comparison|summary)"
@@ -58,6 +62,7 @@ class SentenceNames:
         self.all = phrases.of(text)
         self.tests = [phrase for phrase in self.all if phrase.is_test]
         self.text = text
+        self._firsts: dict[int, Place] = {}  # By the mention of a measure that they follow.
         plain = scan(text)[1]
         for measure in find_measures(plain):
             blank = " " * (measure.end - measure.start)
@@ -73,10 +78,8 @@ class SentenceNames:
             previous = places[number - 1] if number else None
             repeats = previous if previous and previous.measure == place.measure else None
             test, qualifier = self._test(place, repeats, parallel)
-            if not test and len({test.text for test in self.tests}) == 1 and not repeats:
-                before = self.text[: self.tests[0].start]
-                in_main_clause = before.count("(") == before.count(")")
-                test = self.tests[0] if in_main_clause and len(before) < place.start else None
+            if not test and not repeats:
+                test = self._only_test(place)
             if test and content_words(qualifier) & content_words(test.text):
                 qualifier = ""
             threshold = threshold_after(self.text, test.end) if test else None
@@ -86,7 +89,8 @@ class SentenceNames:
 
     def _test(self, place: Place, previous: Place | None, parallel: bool) -> _Choice:
         """`previous` is the result before, if the same mention of a measure gives both."""
-        owner = self._owner(place) or self._subject(place)
+        first = self._firsts.setdefault(place.measure, place)
+        owner = self._owner(first) or self._subject(first)
         trailing = self._trailing(place)
         if place.total > 1 and not trailing:
             return self._from_list(owner, place)
@@ -108,7 +112,7 @@ class SentenceNames:
         """Such as "for full tears", after the figures or at the start of the sentence."""
         if trailing and (test or trailing["link"] in ("for", *_SETTINGS)):
             words = self.text[slice(*trailing.span("words"))].strip()
-            return words if words == trailing["words"].strip() and "compar" not in words else ""
+            return words if words == trailing["words"].strip() else ""
         leading = _LEADING.match(self.text) if first else None
         if not leading or any(test.start < leading.end() for test in self.tests):
             return ""
@@ -124,27 +128,52 @@ class SentenceNames:
             # "... of CT were 90% and 80%, against 70% and 60% for MRI".
             return (owner, rival)[place.rank] if self._list_at(rival) == [rival] else None, ""
         lists = {tuple(self._list_at(phrase)) for phrase in self.all}
-        fitting = [items for items in lists if len(items) == place.total]
+        fitting = [items for items in lists if len(items) == place.total and items[0].kind != VAGUE]
         if len(fitting) != 1:
-            return (owner if len(self.tests) == 1 else None), ""
+            may_be_another = len(self.tests) > 1 or (place.rank and _CONTRAST.search(self.text))
+            return (None if may_be_another else owner), ""
         item = fitting[0][place.rank]
         return (owner, item.text) if owner else (None, "")
 
     def _owner(self, place: Place) -> Phrase | None:
         """As in "the sensitivity of CT" and "CT sensitivity"."""
         link = _OWNER.match(self.plain, place.measure)
-        if link and link.end() <= max(place.start, place.measure):
+        if link and link.end() <= place.start:
             phrase = next((phrase for phrase in self.all if phrase.start == link.end()), None)
-            if phrase and (phrase.is_test or (link[1] == "of" and phrase.kind == UNKNOWN)):
+            if phrase and (phrase.is_test or (link[1] in ("of", "by") and phrase.kind == UNKNOWN)):
                 return phrase
-        return next((test for test in self.tests if test.end + 1 == place.measure), None)
+        adjoining = (phrase for phrase in self.all if phrase.end + 1 == place.measure)
+        return next((p for p in adjoining if p.may_be_test), None)
 
     def _subject(self, place: Place) -> Phrase | None:
+        """As in "CT had" and "For CT, "."""
         before = [test for test in self.tests if test.end <= place.start]
-        acting = [test for test in before if _VERB.match(self.plain, test.end)]
-        if acting or not before:
-            return acting[-1] if acting else None
-        return before[0] if self._list_at(before[0]) == before else None
+        acting = [
+            phrase
+            for phrase in self.all
+            if phrase.end <= place.start
+            and (
+                (phrase.is_test and _VERB.match(self.plain, phrase.end))
+                or (phrase.kind == UNKNOWN and self._has_the_rates(phrase, place))
+            )
+        ]
+        if acting:
+            return acting[-1]
+        return before[0] if before and _OPENING.fullmatch(self.text, 0, before[0].start) else None
+
+    def _has_the_rates(self, phrase: Phrase, place: Place) -> bool:
+        """As in "dry skin had a sensitivity", but not "CT of the chest had a sensitivity"."""
+        governed = _PREPOSITION.search(self.text, max(phrase.start - 12, 0), phrase.start)
+        has = _HAS.fullmatch(self.plain, phrase.end, min(place.measure, place.start))
+        return bool(has) and not governed
+
+    def _only_test(self, place: Place) -> Phrase | None:
+        """A test in no telling position counts if it is surely one, and has no rival."""
+        if len({test.text for test in self.tests}) != 1 or self.tests[0].kind != TEST:
+            return None
+        before = self.text[: self.tests[0].start]
+        in_main_clause = before.count("(") == before.count(")")
+        return self.tests[0] if in_main_clause and len(before) < place.start else None
 
     def _trailing(self, place: Place) -> re.Match[str] | None:
         return _TRAILING.match(self.plain, place.first_end if place.total > 1 else place.end)

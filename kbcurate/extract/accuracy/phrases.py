@@ -15,19 +15,27 @@ from kbcurate.vocab.abbreviations import find_abbreviations
 
 INDEX_TEST = Task("field", "index_test")
 
-TEST, UNKNOWN, VAGUE, NOT_A_TEST = "test", "unknown", "vague", "not a test"
+TEST = "test"
+COINED = "coined"  # An acronym or a trade name: more often a test than not.
+UNKNOWN = "unknown"
+VAGUE = "vague"
+NOT_A_TEST = "not a test"
 
 # Words that fit any test, and so name none.
 _GENERAL_WORDS = """
     algorithm analysis approach assay best clinical combination combined corresponding criteria
     cut-off cutoff diagnostic examination excellent finding good high higher highest index kit level
     low lower marker method model negative new optimal overall positive procedure ratio reliable
-    respective scale score screening sign study system technique test testing tool
+    parameter respective scale score screening sign study system technique test testing tool
 """
 _GENERAL = frozenset(_GENERAL_WORDS.split())
 _TEST_CLASSES = {"test", "specimen", "invasive", "analyte"}
 _NO_TEST_ENDS_IN = {"disease", "people", "source", "design", "detect", "standard", "statistic"}
 _NO_TEST_HAS = {"detection", "diagnosis", "statu", "status", "group", "cohort", "set", "sample"}
+# Everyday words that end as "lipase", "creatinine" and "cortisol" do.
+_NO_ANALYTE = re.compile(
+    r"\w*(?:line|base|crease|phase|case)|urine|spine|medicine|protocol|alcohol|diameter"
+)
 _UNIT = re.compile(r"kPa|mmHg|\w{1,4}/[a-zμµ]?[lLsg]")
 _NOT_STUDIED_BEFORE = re.compile(
     r"(?:(?:compar\w{2,5}|relative|respect) (?:with|to)|against|than|standard(?: of| was)?"
@@ -52,7 +60,12 @@ class Phrase(NamedTuple):
 
     @property
     def is_test(self) -> bool:
-        return self.kind == TEST
+        return self.kind in (TEST, COINED)
+
+    @property
+    def may_be_test(self) -> bool:
+        """A capital inside a sentence can mark a trade name."""
+        return self.is_test or (self.kind == UNKNOWN and self.start > 0 and self.text[0].isupper())
 
 
 class Phrases:
@@ -70,10 +83,17 @@ class Phrases:
         names = {phrase.text for phrase in self.of(text[:1000]) if phrase.is_test}
         return names.pop() if len(names) == 1 else ""
 
+    def test_of_caption(self, caption: str) -> str:
+        """As in "Table 2. CT for ..." and "Accuracy of CT for ..."."""
+        name = self.only_test_of(caption)
+        before = caption.partition(name)[0] if name else ""
+        return name if before.endswith((". ", ": ", "of ", "the ", "The ")) or not before else ""
+
     def _find(self, text: str) -> list[Phrase]:
         figures, plain = scan(text)
         taken = [(measure.start, measure.end) for measure in find_measures(plain)]
-        taken += [(f.start, f.end) for f in figures if f.percent or f.decimals or not f.exact]
+        numbers = (f for f in figures if f.percent or f.decimals or not f.exact)
+        taken += [(f.start, f.end) for f in numbers if not plain.endswith("CA ", 0, f.start)]
         covered = {place for span in taken for place in range(*span)}
 
         def breaks(token: re.Match[str]) -> bool:
@@ -86,6 +106,8 @@ class Phrases:
             tokens = [] if broken else list(group)
             while len(tokens) > 1 and _LOOSE_END.fullmatch(tokens[-1][0]):
                 tokens.pop()
+            if len(tokens) > 1 and tokens[0][0] in ("cut-off", "cutoff"):
+                del tokens[0]
             if tokens and not (phrases and tokens[0].start() < phrases[-1].end):
                 start, end = tokens[0].start(), tokens[-1].end()
                 after = definition.end() if (definition := _DEFINITION.match(plain, end)) else end
@@ -100,21 +122,19 @@ class Phrases:
         if " ".join(words).lower() in self._review_tests:
             return TEST
         stems = [stem(word) for word in words]
-        if _GENERAL.issuperset(stems):
+        coined = any(sum(map(str.isupper, w)) > 1 and not _CONDITION.fullmatch(w) for w in words)
+        if _GENERAL.issuperset(stems) and not coined:
             return VAGUE
         long_form = self._abbreviations.get(words[-1], "")
         stems += map(stem, TOKEN.findall(long_form))
-        classes = [word_class(word) for word in stems]
+        classes = ["" if _NO_ANALYTE.fullmatch(word) else word_class(word) for word in stems]
         if (
             classes[-1] in _NO_TEST_ENDS_IN
             or stems[-1] in _NO_TEST_HAS
             or _COUNT.fullmatch(words[0])
         ):
             return NOT_A_TEST
-        coined = any(
-            sum(map(str.isupper, word)) > 1 and not _CONDITION.fullmatch(word) for word in words
-        )
-        return TEST if coined or _TEST_CLASSES & set(classes) else UNKNOWN
+        return TEST if _TEST_CLASSES & set(classes) else COINED if coined else UNKNOWN
 
     @cached_property
     def _review_tests(self) -> set[str]:

@@ -130,10 +130,14 @@ def _features(
     if first.sentence != second.sentence:
         features.add("next sentence" if second.sentence == first.sentence + 1 else "later sentence")
         features.add(f"two sentences, {fit}")
-        ones, others = (content_words(phrases.only_test_of(s.text)) for s in (sentence, later))
+        ones, others = (_test_words(phrases, s.text) for s in (sentence, later))
         if ones and others and not ones & others:
             features.add("two tests")
     return features - {"even", NAMED, LISTED}  # The plain case is the scorer's baseline.
+
+
+def _test_words(phrases: Phrases, text: str) -> frozenset[str]:
+    return content_words(" ".join(phrase.text for phrase in phrases.of(text) if phrase.may_be_test))
 
 
 def _pair_figures(article: Article, *halves: _Half) -> tuple[list[tuple[Figure, Figure]], str]:

@@ -62,7 +62,7 @@ class _Reader:
         rates = zip(block.with_role(SENSITIVITY), block.with_role(SPECIFICITY), strict=False)
         self.groups = list(rates) or [(column, column) for column in block.with_role(BOTH)]
         self.caption = self.article.tables[self.position].caption
-        self.labels = RowLabels(block.label_places(), self.phrases)
+        self.labels = RowLabels(block, self.phrases)
         self.thresholds = block.with_role(THRESHOLD)
 
     def statements(self) -> Iterator[Statement]:

@@ -66,6 +66,12 @@ def test_each_rate_is_paired_with_its_own_partner(read, text, expected):
             [("ZQT", "7.5 kPa")],
         ),
         ("ZQT > 2.5 mg/L gave 91% sensitivity and 72% specificity.", [("ZQT", "> 2.5 mg/L")]),
+        (
+            "CT had Se 91% and Sp 72% compared to 83% and 64% for MRI.",
+            [("CT", None), ("MRI", None)],
+        ),
+        ("CT had higher Se (91% vs. 83%) and Sp (72% vs. 64%).", [("CT", None), (None, None)]),
+        ("Dry skin had 91% sensitivity and 72% specificity.", [("Dry skin", None)]),
         ("At this cut-off was 91% sensitivity and 72% specificity.", [(None, None)]),
         (
             "The sensitivities of CT and MRI were 91% and 83%, and specificities 72% and 64%.",

@@ -112,6 +112,12 @@ def test_labels_are_carried_down_and_thresholds_kept_apart(read):
     ]
 
 
+def test_an_age_is_a_subgroup_and_no_threshold(read):
+    found = read("Test | Age | Sensitivity | Specificity\nCT | >50 | 90 | 72")
+
+    assert found == [Accuracy("CT, Age >50", None, 90, 72)]
+
+
 def test_counts_are_kept_only_if_they_give_the_rates(read):
     found = read("""
         Test | TP | FP | FN | TN | Sensitivity | Specificity
