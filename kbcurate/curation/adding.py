@@ -1,6 +1,7 @@
 """Entries that no model of ours found: typed by a curator, or suggested by an outside tool."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -82,11 +83,12 @@ def add_suggestions(
 
 
 def split_records(text: str) -> list[Record | str]:
-    """The lines of JSON Lines, or the records of one JSON document, as language models write."""
+    """The lines of JSON Lines, or the records of one document, with or without a code fence."""
+    lines = ["" if line.startswith("```") else line for line in re.split(r"\r\n?|\n", text)]
     try:
-        whole = json.loads(text)
+        whole = json.loads("\n".join(lines))
     except (ValueError, RecursionError):
-        return list(text.split("\n"))
+        return list(lines)
     return whole if isinstance(whole, list) else [whole]
 
 
@@ -121,6 +123,8 @@ def _add_suggestion(
     transaction: Transaction, record: Record, author: str, review: str | None, papers: _LastPaper
 ) -> Entry | None:
     key = next((record[name] for name in STUDY_KEYS if record.get(name)), None)
+    if key is None and isinstance(record.get("study_id"), int):
+        key = f"#{record['study_id']}"
     if key is None:
         raise InputError(f"No study is named. Give one of: {', '.join(STUDY_KEYS)}.")
     study_id = get_study_id(transaction, clean(str(key)))

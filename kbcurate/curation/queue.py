@@ -27,7 +27,7 @@ class Selection:
     kind: str | None = None
     gene: str | None = None
     min_score: float | None = None
-    undecided_by: str | None = None  # Leaves out pending entries that have this curator's verdict.
+    undecided_by: str | None = None  # Leaves out pending entries that wait for another curator.
 
 
 class QueuedPaper(NamedTuple):
@@ -54,6 +54,7 @@ def stream_queue(database: Database, selection: Selection, limit: int | None) ->
     study_id = entry_id = count = 0
     while size := PAGE_SIZE if limit is None else min(PAGE_SIZE, limit - count):
         with database.read() as transaction:
+            _skip_compiling(transaction)
             page = transaction.rows(
                 f"""
                 SELECT e.study_id, e.id FROM kb_entry e
@@ -77,6 +78,7 @@ def queued_papers(
     transaction: Transaction, selection: Selection, after: int, limit: int
 ) -> list[QueuedPaper]:
     condition, parameters = _condition(transaction, selection)
+    _skip_compiling(transaction)
     rows = transaction.rows(
         f"""
         SELECT s.id, s.pmid, coalesce(s.title, s.label), page.waiting, page.conflicts
@@ -124,6 +126,12 @@ def _articles_in_order(transaction: Transaction, documents: Sequence[int]) -> di
     return {document: articles[document] for document in documents if document in articles}
 
 
+def _skip_compiling(transaction: Transaction) -> None:
+    """PostgreSQL overrates the cost of a filtered page, and can spend a second compiling it."""
+    if transaction.is_postgresql:
+        transaction.run("SET LOCAL jit = off")
+
+
 def _condition(transaction: Transaction, selection: Selection) -> tuple[str, dict[str, object]]:
     terms = [IS_OPEN]
     parameters: dict[str, object] = {}
@@ -154,10 +162,11 @@ def _condition(transaction: Transaction, selection: Selection) -> tuple[str, dic
         )
         parameters["gene"] = f",{selection.gene.strip().upper()},"
     if selection.undecided_by is not None:
-        # A count, since PostgreSQL may answer NOT EXISTS by hashing every verdict there is.
+        # The latest verdict only: after an author's own approval, the other must confirm theirs.
         terms.append(
-            """(e.status = 'conflict' OR 0 = (
-            SELECT count(*) FROM kb_verdicts WHERE entry_id = e.id AND curator_key = :curator))"""
+            """(e.status = 'conflict' OR :curator <> coalesce((
+            SELECT curator_key FROM kb_verdicts WHERE entry_id = e.id ORDER BY id DESC LIMIT 1
+            ), ''))"""
         )
         parameters["curator"] = name_key(transaction, selection.undecided_by)
     return " AND ".join(terms), parameters

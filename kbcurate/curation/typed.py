@@ -11,8 +11,9 @@ from kbcurate.db.reviews import all_tasks
 from kbcurate.db.transaction import Transaction
 from kbcurate.db.vocabularies import load_vocabulary
 from kbcurate.errors import InputError
-from kbcurate.findings import KINDS, MEASURES, Accuracy, FieldValue, Risk, Values
+from kbcurate.findings import KINDS, MEASURES, NOT_REPORTED, Accuracy, FieldValue, Risk, Values
 from kbcurate.readers.cleaning import clean
+from kbcurate.sheets.cells import is_no_answer
 from kbcurate.sheets.numbers import UnreadableError, read_count, read_number
 from kbcurate.vocab.genes import canonical_gene
 
@@ -78,6 +79,8 @@ def _parse(transaction: Transaction, name: str, value: object) -> object:
     text = clean(str(value))
     if not text:
         return None
+    if name == "value" and is_no_answer(text):
+        return NOT_REPORTED
     if name == "gene":
         vocabulary = load_vocabulary(transaction)
         genes = filter(None, map(str.strip, re.split("[,;]", text)))

@@ -87,5 +87,5 @@ def test_a_bad_suggestion_is_refused_and_the_rest_go_in(sqlite_kb, record, cause
 
 def test_records_may_come_as_lines_or_as_one_document():
     assert split_records(json.dumps([SUGGESTION], indent=2)) == [SUGGESTION]
-    assert split_records(json.dumps(SUGGESTION, indent=2)) == [SUGGESTION]
+    assert split_records(f"```json\n{json.dumps(SUGGESTION, indent=2)}\n```") == [SUGGESTION]
     assert split_records('{"a": 1}\n{"a": 2}') == ['{"a": 1}', '{"a": 2}']

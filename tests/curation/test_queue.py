@@ -47,6 +47,17 @@ def test_a_curator_is_spared_what_waits_for_someone_else(kb, location, entries):
     assert kb.pending_papers(after=first.study_id) == [second]
 
 
+def test_an_approval_that_its_author_came_second_to_is_asked_for_again(kb, location):
+    with Bare(location) as sql:
+        sql.require(2)
+    entry = propose(kb, origin="person", author="ann")
+    for curator in ("bob", "ann"):
+        kb.approve([entry], by=curator)
+
+    assert [len(list(kb.pending(undecided_by=name))) for name in ("ann", "bob")] == [0, 1]
+    assert kb.approve([entry], by="bob")[0].status == "accepted"
+
+
 def test_a_paper_comes_with_its_article_and_its_signed_entries(kb, entries):
     paper = kb.paper("99000002")
 

@@ -61,6 +61,8 @@ def test_values_are_read_as_people_type_them(sqlite_kb):
     assert entry.values == replace(
         RISK, gene="BRCA1,ATM", measure="CR", estimate=45, ci_lower=None, ci_upper=50.5, sex="male"
     )
+    unanswered = sqlite_kb.edit(propose(sqlite_kb, FIELD), {"value": "Not Reported."}, by="ann")
+    assert unanswered.values.value == "not reported"
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,8 @@ EXECUTE FUNCTION kb_check_new_entries();
 CREATE FUNCTION kb_check_status() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF EXISTS (
-        SELECT FROM changed WHERE status <> (SELECT status FROM kb_tally WHERE entry_id = changed.id)
+        SELECT FROM changed
+        WHERE status <> (SELECT status FROM kb_tally WHERE entry_id = changed.id)
     ) THEN
         RAISE 'kbcurate: an entry''s status follows from decisions. Use: INSERT INTO kb_decision (entry_id, verdict, curator) VALUES (17, ''accept'', ''your name'');';
     END IF;
@@ -176,7 +177,7 @@ FOR EACH ROW EXECUTE FUNCTION kb_check_evidence();
 
 -- Decisions ---------------------------------------------------------------------------------------
 
--- The id is drawn under the entry's lock, so that ids give the order in which decisions took effect.
+-- The id is drawn under the entry's lock, so that ids give the order of decisions.
 ALTER TABLE kb_decision ALTER id DROP DEFAULT;
 
 CREATE FUNCTION kb_check_decision() RETURNS trigger LANGUAGE plpgsql AS $$

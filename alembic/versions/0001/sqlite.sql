@@ -106,7 +106,8 @@ CREATE TRIGGER kb_risk_object_update AFTER UPDATE ON kb_risk_object BEGIN
         OLD.gene, OLD.variant, OLD.cancer, OLD.measure, OLD.estimate, OLD.ci_lower,
         OLD.ci_upper, OLD.age, OLD.subgroup, OLD.sex, OLD.race, OLD.carriers
     );
-    UPDATE kb_risk_object SET edited_by = NULL WHERE entry_id = OLD.entry_id AND edited_by IS NOT NULL;
+    UPDATE kb_risk_object SET edited_by = NULL
+    WHERE entry_id = OLD.entry_id AND edited_by IS NOT NULL;
 END;
 
 CREATE TRIGGER kb_risk_object_delete BEFORE DELETE ON kb_risk_object BEGIN
@@ -134,7 +135,8 @@ CREATE TRIGGER kb_field_value_update AFTER UPDATE ON kb_field_value BEGIN
     ) IS NOT (
         OLD.field, OLD.value, OLD.code
     );
-    UPDATE kb_field_value SET edited_by = NULL WHERE entry_id = OLD.entry_id AND edited_by IS NOT NULL;
+    UPDATE kb_field_value SET edited_by = NULL
+    WHERE entry_id = OLD.entry_id AND edited_by IS NOT NULL;
 END;
 
 CREATE TRIGGER kb_field_value_delete BEFORE DELETE ON kb_field_value BEGIN
@@ -165,7 +167,8 @@ CREATE TRIGGER kb_accuracy_update AFTER UPDATE ON kb_accuracy BEGIN
         OLD.test, OLD.threshold, OLD.sensitivity, OLD.specificity, OLD.tp, OLD.fp, OLD.fn,
         OLD.tn
     );
-    UPDATE kb_accuracy SET edited_by = NULL WHERE entry_id = OLD.entry_id AND edited_by IS NOT NULL;
+    UPDATE kb_accuracy SET edited_by = NULL
+    WHERE entry_id = OLD.entry_id AND edited_by IS NOT NULL;
 END;
 
 CREATE TRIGGER kb_accuracy_delete BEFORE DELETE ON kb_accuracy BEGIN
@@ -278,7 +281,8 @@ CREATE TRIGGER kb_decision_of_person AFTER INSERT ON kb_decision WHEN NEW.curato
 END;
 
 -- A row lacks its key only while the triggers above complete it.
-CREATE TRIGGER kb_decision_update BEFORE UPDATE ON kb_decision WHEN OLD.curator_key IS NOT NULL BEGIN
+CREATE TRIGGER kb_decision_update BEFORE UPDATE ON kb_decision
+WHEN OLD.curator_key IS NOT NULL BEGIN
     SELECT RAISE(ABORT, 'kbcurate: decisions and history are never changed or deleted. Add a new decision instead.');
 END;
 
@@ -335,7 +339,8 @@ CREATE TRIGGER kb_review_update BEFORE UPDATE ON kb_review BEGIN
 END;
 
 -- Entries follow the rule in force, so lowering it for a moment leaves nothing accepted.
-CREATE TRIGGER kb_review_recounts AFTER UPDATE ON kb_review WHEN NEW.approvals <> OLD.approvals BEGIN
+CREATE TRIGGER kb_review_recounts AFTER UPDATE ON kb_review
+WHEN NEW.approvals <> OLD.approvals BEGIN
     INSERT INTO kb_change (subject, subject_id, attribute, old_value, new_value)
     VALUES ('review', NEW.id, 'approvals', OLD.approvals, NEW.approvals);
     UPDATE kb_entry SET status = (SELECT status FROM kb_tally WHERE entry_id = kb_entry.id)
