@@ -16,6 +16,7 @@ from rapidfuzz import fuzz
 from kbcurate.article import Article
 from kbcurate.db.studies import title_key
 from kbcurate.extract.extractor import Label, Lesson
+from kbcurate.extract.fields.weights import PASSAGE_FIELD
 from kbcurate.findings import FieldValue
 from training.corpus import Paper, read_folder
 
@@ -23,12 +24,13 @@ from training.corpus import Paper, read_folder
 MORE_LABELS = Path(__file__).with_name("fields_labels.jsonl")
 HASHED_LETTERS = 60
 SAME_SENTENCE = 85
+SHORTEST_PASSAGE = 4  # In words; shorter cells hold "NA" and the like.
 WORKBOOK = "sheets/RiskObject_20191022.xlsx"
 
 
 @dataclass(frozen=True)
 class Marked:
-    """A paper in which every sentence and value of one field was looked for."""
+    """A paper with one field's values, or a verdict on each of its sentences, or both."""
 
     article: Article
     group: str
@@ -40,43 +42,15 @@ class Marked:
         return Lesson(self.article, tuple(labels), self.group)
 
 
-@dataclass(frozen=True)
-class Quoted:
-    """A passage that a curator copied into the Risk Object Database, with its code."""
-
-    pmid: str
-    text: str
-    code: str | None
-
-
 def opening_hash(text: str) -> str:
     return hashlib.sha256(_letters(text)[:HASHED_LETTERS].encode()).hexdigest()[:8]
 
 
-def marked_papers(papers: Iterable[Paper], name: str) -> list[Marked]:
-    marked = []
-    for paper in papers:
-        if isinstance(labels := paper.labels[name], dict):
-            values = [spelling for spellings in labels["values"] for spelling in spellings]
-            marks = _marks(paper.article, labels["sentences"], ())
-            marked.append(Marked(paper.article, paper.group, marks, values))
-        elif labels is not None:
-            marks = _marks(paper.article, labels, paper.labels[f"{name}_maybe"])
-            marked.append(Marked(paper.article, paper.group, marks))
-    return marked
-
-
-def more_marked_papers(data: Path, name: str) -> list[Marked]:
-    marked = []
-    for line in map(json.loads, MORE_LABELS.read_bytes().splitlines()):
-        if labels := line.get(name):
-            article = _by_title_hash(data / line["folder"])[line["title"]]
-            verdicts = dict.fromkeys(labels.get("maybe", ())) | dict.fromkeys(
-                labels["sentences"], True
-            )
-            marks = [verdicts.get(opening_hash(s.text), False) for s in article.sentences]
-            marked.append(Marked(article, line["group"], marks, labels.get("values", ())))
-    return marked
+def marked_papers(data: Path, papers: Iterable[Paper], name: str) -> list[Marked]:
+    """The papers given, and then those of MORE_LABELS."""
+    given = (_given(paper, name) for paper in papers if paper.labels[name] is not None)
+    lines = map(json.loads, MORE_LABELS.read_bytes().splitlines())
+    return [*given, *(_hashed(data, line, name) for line in lines if name in line)]
 
 
 def screened_lessons(data: Path, name: str) -> list[Lesson]:
@@ -92,20 +66,39 @@ def screened_lessons(data: Path, name: str) -> list[Lesson]:
 
 
 @cache
-def quoted_passages(data: Path) -> list[Quoted]:
-    """One a paper. Where its rows disagree about the code, it has none."""
+def quoted_passages(data: Path) -> dict[str, FieldValue]:
+    """What the Risk Object Database's curators quoted, by PMID; with a code if its rows agree."""
     with CalamineWorkbook.from_path(data / WORKBOOK) as workbook:
         header, *rows = workbook.get_sheet_by_index(0).to_python()
     papers: dict[str, list[dict[Any, Any]]] = {}
     for row in (dict(zip(header, row, strict=True)) for row in rows):
-        papers.setdefault(str(row["pubmed_id"]).removesuffix(".0"), []).append(row)
-    quoted = []
+        papers.setdefault(str(row["pubmed_id"]).strip().removesuffix(".0"), []).append(row)
+    passages = {}
     for pmid, own in papers.items():
         text = max((str(row["AscertainmentMechanism"]) for row in own), key=len)
         codes = {f"{c:g}" for row in own if (c := row["AscertainmentAdjustment"]) in (0, 1, 2)}
-        if len(text.split()) > 3:
-            quoted.append(Quoted(pmid, text, codes.pop() if len(codes) == 1 else None))
-    return quoted
+        if len(text.split()) >= SHORTEST_PASSAGE:
+            code = codes.pop() if len(codes) == 1 else None
+            passages[pmid] = FieldValue(PASSAGE_FIELD, text, code)
+    return passages
+
+
+def _given(paper: Paper, name: str) -> Marked:
+    labels = paper.labels[name]
+    if name == PASSAGE_FIELD:
+        marks = _marks(paper.article, labels, paper.labels[f"{name}_maybe"])
+        return Marked(paper.article, paper.group, marks)
+    values = [spelling for spellings in labels["values"] for spelling in spellings]
+    return Marked(paper.article, paper.group, _marks(paper.article, labels["sentences"]), values)
+
+
+def _hashed(data: Path, line: Mapping[str, Any], name: str) -> Marked:
+    article, labels = _by_title_hash(data / line["folder"])[line["title"]], line[name]
+    marks = []
+    if "sentences" in labels:
+        verdicts = dict.fromkeys(labels.get("maybe", ())) | dict.fromkeys(labels["sentences"], True)
+        marks = [verdicts.get(opening_hash(s.text), False) for s in article.sentences]
+    return Marked(article, line["group"], marks, labels.get("values", ()))
 
 
 @cache
@@ -122,7 +115,7 @@ def _letters(text: str) -> str:
     return re.sub("[^a-z]", "", text.lower())
 
 
-def _marks(article: Article, sure: Sequence[str], unsure: Sequence[str]) -> list[bool | None]:
+def _marks(article: Article, sure: Sequence[str], unsure: Sequence[str] = ()) -> list[bool | None]:
     """Matched loosely, since the labels' sentences were cut by another splitter."""
     verdicts = dict.fromkeys(map(_letters, unsure)) | dict.fromkeys(map(_letters, sure), True)
     return [

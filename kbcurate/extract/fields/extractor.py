@@ -75,7 +75,7 @@ class FieldExtractor:
         self, article: Article, scores: Sequence[float], candidates: Sequence[Candidate]
     ) -> list[Finding]:
         paper = analyse(article)
-        candidates = distinct(paper, candidates)
+        candidates = distinct(candidates)
         chances = self.weights.choice.score(choice_features(candidates, scores))
         ranked = sorted(zip(chances, candidates, strict=True), key=lambda pair: -pair[0])
         return [

@@ -19,20 +19,29 @@ FUNCTION_WORDS = """
     which while who whom whose why will with within without would yet
 """
 REPORTING_WORDS = """
-    achieved aim aimed allow analysed analyzed appear applied assess assessed assessing associated
-    became calculated called carried classified collected compare compared comparing conducted
-    confirm confirmed considered correlated defined demonstrate demonstrated described detect
-    detected detecting determine determined determining developed diagnose diagnosed diagnosing
+    achieve aim allow analyse analyze appear assess assessing avoid became become comparing compare
+    confirm confirming demonstrate detect detecting determine determining diagnose diagnosing
     differentiate differentiating discriminate discriminating distinguish distinguishing done
-    enrolled establish established evaluate evaluated evaluating examine examined exclude excluded
-    excluding found gave identified identify identifying improve include included indicate
-    indicated investigate investigated made measured observed obtained offer performed predict
-    predicted predicting presenting proved proven provide provided received recorded recruited
-    referred remain reported respectively revealed seem served show showed shown studied suggest
-    suggested suspected taken tested undergo undergoing undergone underwent use validate validated
-    verified verify yielded
+    establish evaluate evaluating examine exclude excluding found gave give given identify
+    identifying improve include indicate investigate known made make offer perform performing
+    predict predicting presenting proven provide receiving remain require requiring reveal seem
+    seen show shown suggest taken took undergo undergoing undergone underwent use validate verify
     accuracy comparison conclusion efficacy objective patient performance purpose result role
     sensitivity specificity subject usefulness utility value
+"""
+# Other words that end as verbs and adverbs do are breaks too.
+NOT_VERBS = """
+    activated advanced automated bed bleed blinded combined complicated computed computerised
+    computerized controlled delayed enhanced fixed glycated guided infrared integrated localised
+    localized matched mixed modified nested phosphorylated randomised randomized red speed
+    structured weighted
+    anomaly assembly early elderly family italy
+"""
+# These name nothing by themselves.
+VAGUE_WORDS = """
+    analysis assay assessment case condition criteria criterion definition diagnosis diagnostic
+    disease evaluation examination finding gold golden group index level marker measurement method
+    procedure reference sample score standard study system technique test testing tool
 """
 
 CLASSES = {
@@ -44,15 +53,23 @@ CLASSES = {
         screening sequencing serology sign spect strip system technique test testing tool
         ultrasound x-ray
     """,
-    "truth": """
-        angiography arteriography arthroscopy aspirate aspiration autopsy biopsy bronchoscopy
-        catheterization colonoscopy colposcopy consensus criteria culture cytology definition
-        dissection dsm endoscopy exploration expert finding follow-up followup histologic
-        histological histologically histology histopathologic histopathological histopathology
-        hysteroscopy icd intraoperative karyotype karyotyping laparoscopy laparotomy microscopy
-        necropsy operation operative pathologic pathological pathology polysomnography postmortem
-        resection smear specialist surgery surgical venography
+    "specimen": """
+        aspirate autopsy biopsy culture histologic histological histologically histology
+        histopathologic histopathological histopathologically histopathology karyotype karyotyping
+        microscopic microscopically microscopy necropsy parasitological parasitologically
+        pathologic pathological pathologically pathologist pathology phenotypic postmortem
     """,
+    "invasive": """
+        angiogram angiography arteriography arthroscopic arthroscopy aspiration bronchoscopy
+        catheter catheterisation catheterization colonoscopy colposcopy dissection endoscopy
+        exploration hysteroscopy intraoperative intraoperatively laparoscopically laparoscopy
+        laparotomy operation operative resection surgery surgical surgically venography
+    """,
+    "verdict": """
+        classification consensus criteria definition dsm expert finding follow-up followed followup
+        guideline icd organisation organization panel physician psychiatrist society specialist
+    """,
+    "usual": "conventional routine traditional",
     "disease": """
         abnormality abscess aneurysm anomaly asthma apnea apnoea autism bleeding cancer cyst damage
         death decline defect deficiency dehydration delirium dementia depression diabete disease
@@ -141,18 +158,21 @@ CLASSES = {
 }
 SUFFIXES = {
     "test": ("graphy", "graphic", "gram", "scopy", "scopic", "metry", "meter", "assay", "scan"),
-    "truth": ("tomy", "centesis"),
+    "invasive": ("tomy", "centesis"),
     "disease": ("itis", "osis", "iasis", "oma", "emia", "pathy", "plasia", "penia", "ism"),
     "analyte": ("ase", "tin", "lin", "min", "nin", "pin", "ine", "ogen", "ol"),
 }
 
 BREAKS = frozenset((FUNCTION_WORDS + REPORTING_WORDS).split())
+MODIFIERS = frozenset(NOT_VERBS.split())
+VAGUE = frozenset(VAGUE_WORDS.split())
 CLASS_OF_WORD = {word: name for name, words in CLASSES.items() for word in words.split()}
 
 
 @lru_cache(maxsize=1 << 16)
 def word_class(word: str) -> str:
     """What sort of word a stem is, or "" if it is of no listed sort."""
-    if listed := CLASS_OF_WORD.get(word) or CLASS_OF_WORD.get(word.rpartition("-")[2]):
-        return listed
+    for part in (word, *word.split("-")):
+        if part in CLASS_OF_WORD:
+            return CLASS_OF_WORD[part]
     return next((name for name, endings in SUFFIXES.items() if word.endswith(endings)), "")

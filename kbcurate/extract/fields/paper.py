@@ -1,5 +1,6 @@
 """A paper as words and phrases. Every field shares one such analysis."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -12,6 +13,12 @@ from kbcurate.extract.fields.words import TOKEN, generalised, is_break, squeezed
 from kbcurate.vocab.abbreviations import find_abbreviations
 
 LONGEST_PHRASE = 5  # In words; a name that is defined or known may be longer.
+# Names that go on across a break: "University of Cape Town" and "histologically confirmed".
+CAPITALISED = r"(?:[A-Z][\w/-]{1,30} ){0,4}[A-Z][\w/-]{1,30}"
+UNBROKEN = re.compile(
+    rf"(?<= )(?:{CAPITALISED}(?: (?:of|for|and|on) (?:the )?{CAPITALISED}){{1,4}}"
+    r"|[a-z]{1,30}ically (?:confirmed|proven?d?|verified|diagnosed)|followed up)"
+)
 
 
 class Mention(NamedTuple):
@@ -51,6 +58,10 @@ class Paper:
                         key += keys[end - 1]
                         found.setdefault(key, []).append(Mention(sentence, start, end))
         phrases = {key: Phrase(mentions) for key, mentions in found.items()}
+        for prose in self.article.sentences[bool(self.article.title) :]:
+            for name in UNBROKEN.findall(prose.text):
+                if (key := _key(name)) not in phrases and (phrase := self._search(name)):
+                    phrases[key] = phrase
         for short, long in find_abbreviations(self.article).items():
             short_key, long_key = _key(short), _key(long)
             phrase = phrases.get(long_key) or self._search(long)

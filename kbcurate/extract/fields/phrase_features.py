@@ -33,6 +33,10 @@ def phrase_features(paper: Paper, phrase: Phrase) -> Features:
         "alone": whole / len(mentions),
         "never alone": not whole,
         "alone twice": whole > 1,
+        "once": len(positions) == 1,
+        "first seen": min(positions) / len(sentences),
+        "last seen": max(positions) / len(sentences),
+        "with standard": any("standard" in paper.classes[position] for position in positions),
         "abbreviated": bool(phrase.short_form),
     }
     return features | _spelling(paper, mentions[0])
@@ -57,6 +61,7 @@ def _spelling(paper: Paper, mention: Mention) -> dict[str, float]:
         f"ending:{words[-1][-2:]}": WORD,
         f"ending:{words[-1][-4:]}": WORD,
         f"first ending:{words[0][-2:]}": WORD,
+        f"opening:{words[-1][:5]}": WORD,
         f"last class:{classes[-1]}": 1,
         f"classes:{' '.join(classes[-2:])}": WORD,
         f"length:{min(len(words), 5)}": 1,
@@ -90,6 +95,7 @@ def _context(paper: Paper, mention: Mention) -> list[str]:
         f"left:{further_left} {left}",
         f"right:{right} {further_right}",
     ]
+    names += [f"lead:{word}" for word in words[max(0, start - 3) : start]]
     if start and not paper.breaks[sentence][start - 1]:
         names.append(f"continues:{classes[start - 1]}")
     if end < len(words) and not paper.breaks[sentence][end]:

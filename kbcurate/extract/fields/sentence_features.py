@@ -5,33 +5,35 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from kbcurate.article import Part, Sentence
-from kbcurate.extract.fields.lexicon import BREAKS
+from kbcurate.extract.fields.lexicon import BREAKS, word_class
 from kbcurate.extract.fields.paper import Paper, Phrase
 from kbcurate.extract.fields.words import NUMBER, content_words
 from kbcurate.models.linear import Features, sigmoid
 
-# A small value makes a feature dear to the penalty: single words must earn their weight.
-WORD = 0.35
+# A small value makes a feature dear to the penalty, so that it must earn its weight.
+WORD = 0.55
 CUE = 0.6
+PAIR = HEADING = 0.3
 CITATION = re.compile(r"\[\d|\bet al\b|\b(?:19|20)\d\d[a-z]?[;)]")
 COUNTED_PEOPLE_WINDOW = 5
+LONGEST_SENTENCE = 120  # In tokens. Anything longer is a table that has lost its shape.
 
 
 @lru_cache(maxsize=2)
 def wording_features(paper: Paper) -> list[Features]:
     """The same for every field, so they are worked out once."""
     sentences = paper.article.sentences
-    places = [place(paper, sentence) for sentence in sentences]
+    places = [_place(paper, sentence) for sentence in sentences]
     sizes, seen = Counter(places), Counter[str]()
     central = _centrality(paper)
     examples: list[Features] = []
-    for position, sentence in enumerate(sentences):
-        where, words = places[position], paper.words[position]
-        features = dict.fromkeys(map("word:".__add__, words), WORD)
-        for name in filter(None, paper.classes[position]):
-            features[f"cue:{name}"] = features[f"{where} cue:{name}"] = CUE
+    for position, (sentence, where) in enumerate(zip(sentences, places, strict=True)):
+        words, classes = paper.words[position], paper.classes[position]
+        features = word_features(words[:LONGEST_SENTENCE], classes[:LONGEST_SENTENCE])
+        features |= {f"{where} cue:{name}": CUE for name in classes if name}
         features |= _heading_features(sentence.section)
         before, after = seen[where], sizes[where] - seen[where] - 1
         seen[where] += 1
@@ -46,7 +48,7 @@ def wording_features(paper: Paper) -> list[Features]:
             "fragment": len(words) < 7,
             "numbers": math.log(1 + words.count(NUMBER)),
             "cites": bool(CITATION.search(sentence.text)),
-            "counts people": _counts_people(words, paper.classes[position]),
+            "counts people": _counts_people(words, classes),
             "central": central[position],
             f"{where} central": central[position],
         }
@@ -54,14 +56,24 @@ def wording_features(paper: Paper) -> list[Features]:
     return examples
 
 
-def place(paper: Paper, sentence: Sentence) -> str:
+def word_features(words: Sequence[str], classes: Sequence[str]) -> dict[str, float]:
+    """Pairs are of classes where words have them: "were recruited" stands for "were enrolled"."""
+    features = dict.fromkeys(map("word:".__add__, words), WORD)
+    features |= {f"cue:{name}": CUE for name in classes if name}
+    general = ["^", *(name or word for word, name in zip(words, classes, strict=True))]
+    return features | dict.fromkeys(map(" + ".join, pairwise(general)), PAIR)
+
+
+def _place(paper: Paper, sentence: Sentence) -> str:
     """An abstract with no paper behind it has to say everything, so it is a place of its own."""
-    return sentence.part if paper.article.full_text else f"lone {sentence.part}"
+    return sentence.part.value if paper.article.full_text else f"lone {sentence.part}"
 
 
 @lru_cache(maxsize=256)
 def _heading_features(section: str) -> Features:
-    return {f"heading:{word}": CUE for word in sorted(content_words(section.rpartition(" > ")[2]))}
+    words = sorted(content_words(section.rpartition(" > ")[2]))
+    features = {f"heading:{word}": HEADING for word in words}
+    return features | {f"heading cue:{name}": CUE for name in map(word_class, words) if name}
 
 
 def _counts_people(words: Sequence[str], classes: Sequence[str]) -> bool:
@@ -99,7 +111,7 @@ def context_features(
     padded = [0, *chances, 0]
     examples: list[Features] = []
     for position, sentence in enumerate(sentences):
-        where = place(paper, sentence)
+        where = _place(paper, sentence)
         named = mentions.get(position, {})
         examples.append(
             {

@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kbcurate.extract.fields.lexicon import VAGUE
 from kbcurate.extract.fields.paper import Mention, Paper, Phrase
 from kbcurate.extract.fields.phrase_features import phrase_features
 from kbcurate.findings import Evidence
@@ -29,9 +30,13 @@ def shortlist(paper: Paper, scores: Sequence[float]) -> list[Phrase]:
     return [
         phrase
         for phrase in dict.fromkeys(paper.phrases.values())
-        if len(phrase.mentions) >= RECURRING
-        or any(mention.sentence in best for mention in phrase.mentions)
+        if (len(phrase.mentions) >= RECURRING or any(m.sentence in best for m in phrase.mentions))
+        and not _is_vague(paper, phrase.mentions[0])
     ]
+
+
+def _is_vague(paper: Paper, mention: Mention) -> bool:
+    return VAGUE.issuperset(paper.words[mention.sentence][mention.start : mention.end])
 
 
 def find_candidates(
@@ -47,16 +52,16 @@ def find_candidates(
     return heapq.nlargest(LIKELIEST, candidates, key=lambda candidate: candidate.margin)
 
 
-def distinct(paper: Paper, candidates: Sequence[Candidate]) -> list[Candidate]:
+def distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
     """The best spelling of each thing: "CT venography", but then not "venography"."""
     kept: list[Candidate] = []
     for candidate in candidates:
-        if not any(overlap(paper, candidate.phrase, other.phrase) for other in kept):
+        if not any(overlap(candidate.phrase, other.phrase) for other in kept):
             kept.append(candidate)
     return kept[:MOST_VALUES]
 
 
-def overlap(paper: Paper, first: Phrase, second: Phrase) -> bool:
+def overlap(first: Phrase, second: Phrase) -> bool:
     """Whether the two are somewhere printed in the same words."""
     return any(
         a.sentence == b.sentence and a.start < b.end and b.start < a.end

@@ -10,12 +10,9 @@ from kbcurate.extract.fields.words import content_words
 from kbcurate.models.linear import LinearScorer
 
 STARTERS = Path(__file__).with_name("starter")
-BUILT_IN = {
-    "index_test": False,
-    "target_condition": False,
-    "reference_standard": False,
-    "ascertainment": True,
-}  # Whether each is a passage.
+VALUE_FIELDS = ("index_test", "target_condition", "reference_standard")
+PASSAGE_FIELD = "ascertainment"
+SCORERS = ("wording", "context", "phrases", "choice")
 
 
 @dataclass(frozen=True)
@@ -25,6 +22,7 @@ class Weights:
     phrases: LinearScorer = field(default_factory=LinearScorer)  # A phrase by itself.
     choice: LinearScorer = field(default_factory=LinearScorer)  # A phrase among its rivals.
     codes: dict[str, LinearScorer] = field(default_factory=dict)  # A passage, for each code.
+    pretrained: bool = False  # Whether they go back to papers in which every sentence was judged.
 
     def save(self) -> bytes:
         return json.dumps(self, default=vars, sort_keys=True, separators=(",", ":")).encode()
@@ -32,12 +30,15 @@ class Weights:
     @classmethod
     def load(cls, saved: bytes) -> Self:
         stored = json.loads(saved)
-        codes = {code: LinearScorer(**scorer) for code, scorer in dict(stored.pop("codes")).items()}
-        return cls(**{name: LinearScorer(**stored[name]) for name in stored}, codes=codes)
+        return cls(
+            **{name: LinearScorer(**stored[name]) for name in SCORERS},
+            codes={code: LinearScorer(**scorer) for code, scorer in dict(stored["codes"]).items()},
+            pretrained=stored["pretrained"],
+        )
 
 
 def has_starter(task: Task) -> bool:
-    return BUILT_IN.get(task.name) == task.passage
+    return task.name == PASSAGE_FIELD if task.passage else task.name in VALUE_FIELDS
 
 
 def starter_path(task: Task) -> Path:
@@ -51,13 +52,23 @@ def starter_weights(task: Task) -> Weights:
 
 
 def described_weights(task: Task) -> Weights:
-    """With no examples, the field's own words are the only lead."""
-    words = sorted(content_words(f"{task.name.replace('_', ' ')} {task.description}"))
-    wording = {f"word:{word}": 4.0 for word in words} | {f"heading:{word}": 2.0 for word in words}
-    phrases = {f"near:{word}": 1.0 for word in words}
+    """For a field with no examples, where its own words are the only lead.
+
+    The whole name is just enough for a suggestion, and words of the description add a little.
+    """
+    name = content_words(task.name.replace("_", " "))
+    leads = dict.fromkeys(content_words(task.description), 0.25)
+    leads |= {word: 1 / len(name) for word in name}
+    wording = {f"word:{word}": 6.5 * lead for word, lead in sorted(leads.items())}
+    wording |= {f"heading:{word}": 5 * lead for word, lead in sorted(leads.items())}
+    if task.passage:
+        context = {"wording": 1, "previous": 1, "next": 1, "paragraph": 1}
+        return Weights(LinearScorer(wording, -4, 10), LinearScorer(context))
+    phrases = {f"lead:{word}": 3.5 * lead for word, lead in sorted(leads.items())}
+    phrases |= {"alone": 1, "never alone": -1}
     return Weights(
-        wording=LinearScorer(wording, -4.0, 10),
-        context=LinearScorer({"wording": 1.0, "names surely": 3.0}),
-        phrases=LinearScorer(phrases, -6.0, 3),
-        choice=LinearScorer({"phrase": 1.0}),
+        wording=LinearScorer(wording, -4, 10),
+        context=LinearScorer({"wording": 0.7, "names": 1.5, "names surely": 1}, -1),
+        phrases=LinearScorer(phrases, -5.5, 3),
+        choice=LinearScorer({"phrase": 1}),
     )

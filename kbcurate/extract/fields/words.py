@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from kbcurate.extract.fields.lexicon import BREAKS
+from kbcurate.extract.fields.lexicon import BREAKS, MODIFIERS
 
 # "FIB-4", "MTB/RIF", "CIN2+", "1,915", "7.1" and the "M." of "M. bovis" are one token each.
 TOKEN = re.compile(r"[A-Z]\.(?= [a-z])|\w+(?:(?:[-‐‑–/.'’]|(?<=\d),(?=\d))\w+)*\+?|[^\w\s®™]")
@@ -41,7 +41,9 @@ def is_break(token: str) -> bool:
     """Whether a token ends a name. Its case tells "US" and "IgA" from "us" and "a"."""
     if len(token) > 1 and token.isupper() and len(token) < 4:
         return False
-    return stem(token) in BREAKS or not token[0].isalnum()
+    word = stem(token)
+    inflected = word.isalpha() and word.endswith(("ed", "ly")) and not word.endswith("megaly")
+    return word in BREAKS or not token[0].isalnum() or (inflected and word not in MODIFIERS)
 
 
 def content_words(text: str) -> frozenset[str]:
