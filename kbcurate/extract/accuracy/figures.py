@@ -1,6 +1,8 @@
 """Rates as papers print them, apart from the intervals and fractions that go with them."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from kbcurate.numerals import NUMBER, to_float
@@ -31,10 +33,11 @@ _INTERVAL = re.compile(
     rf"{_BOUND}(?:{_DASH}|\s?[,;]\s?){_BOUND}(?=\s?[)\];]|,\s\s))"
 )
 _FRACTION = re.compile(
-    r"(?<![\w.,·/])(\d{1,3}(?:,\d{3})?|\d{4,7})[*†‡]?(?:\s?/\s?| (?:out )?of (?:the )?)"
+    r"(?=\d)(?<![\w.,·/])(\d{1,3}(?:,\d{3})?|\d{4,7})[*†‡]?(?:\s?/\s?| (?:out )?of (?:the )?)"
     r"(\d{1,3}(?:,\d{3})?|\d{4,7})(?![\w/]|[.,·]\d|\s?%)"
 )
 _FIGURE = re.compile(
+    r"(?=[\d.<>≥≤⩾⩽]|\b[oabltufe])"  # Rules out most positions at once.
     r"(?P<bound>(?:[<>≥≤⩾⩽](?:\s?or\s?)?=?"
     r"|\b(?:over|above|below|least|than|up to|from|exceed\w{0,3}))\s?)?"
     rf"(?P<between>between {_NUMBER}(?:{_PERCENT})? and )?"
@@ -67,7 +70,8 @@ class Figure(NamedTuple):
         return -unit / 2 - 1e-9 <= percentage - self.value < unit - 1e-9
 
 
-def scan(text: str) -> tuple[list[Figure], str]:
+@lru_cache(maxsize=256)  # The grammar, the phrases and the names each ask about a sentence.
+def scan(text: str) -> tuple[Sequence[Figure], str]:
     """The figures, and the text with intervals, fractions and citations blanked out."""
     fractions = list(_FRACTION.finditer(text))
     plain = _ASIDE.sub(_blank, text)

@@ -1,6 +1,8 @@
 """The names of sensitivity, specificity and the statistics that are listed with them."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 
 from kbcurate.vocab.mentions import Mention
 
@@ -49,5 +51,6 @@ _MEASURE = re.compile(
 )
 
 
-def find_measures(text: str) -> list[Mention]:
+@lru_cache(maxsize=256)
+def find_measures(text: str) -> Sequence[Mention]:
     return [Mention(str(match.lastgroup), *match.span()) for match in _MEASURE.finditer(text)]

@@ -20,7 +20,7 @@ from kbcurate.vocab.mentions import Mention
 LONGEST_SENTENCE = 2000  # Characters. Anything longer is a table that ran into the text.
 REACH = 3  # Sentences between a sensitivity and its specificity.
 
-_DIGIT = re.compile(r"\d")
+_MAY_HOLD_RATE = re.compile(r"%|cent\b|\d[.·,]?\d")
 _FOR_ALL = re.compile(r"\b(?:both|all|each|every|same|either|identical)\b")
 _REFERS_BACK = re.compile(r"(?i)correspond|respective (?!ly)|those|\b(?:values|figures|indices)\b")
 _PARTS = {Part.CAPTION: Part.RESULTS, Part.TITLE: Part.ABSTRACT, Part.BACK: Part.OTHER}
@@ -59,7 +59,8 @@ def _read_sentences(article: Article) -> Iterator[tuple[int, list[_Half]]]:
             continue
         # Any two percentages would fit the pattern "sensitivity and specificity".
         carried = pattern if len(pattern) > len(RATES) or _REFERS_BACK.search(text) else []
-        parsed = parse(text, carried) if _DIGIT.search(text) else None
+        worth_parsing = _MAY_HOLD_RATE.search(text) and (carried or MAY_NAME_RATE.search(text))
+        parsed = parse(text, carried) if worth_parsing else None
         if parsed and (
             halves := [_Half(position, s) for s in parsed.series if s.measure.name in RATES]
         ):
