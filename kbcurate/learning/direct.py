@@ -20,7 +20,7 @@ from kbcurate.extract.extractor import Hints, Label, Lesson, Task
 from kbcurate.findings import Evidence, FieldValue
 from kbcurate.learning.lessons import paper_group
 from kbcurate.readers.cleaning import as_doi, as_pmid
-from kbcurate.sheets.cells import tidy
+from kbcurate.sheets.cells import comparable, tidy
 from kbcurate.sheets.grid import Grid, read_file
 from kbcurate.sheets.headers import HEADER_SEARCH_ROWS
 
@@ -73,7 +73,8 @@ def import_labels(
     for row in _read_rows(path, labeller):
         try:
             _check(row, fields)
-            study = get_study_id(transaction, as_pmid(row.study) or as_doi(row.study) or row.study)
+            key = as_pmid(comparable(row.study)) or as_doi(row.study) or row.study
+            study = get_study_id(transaction, key)
             places = _locate(title_key(row.sentence), sentences_of(study))
         except (InputError, NotFoundError) as error:
             problems.append(f"{row.where}: {error}")

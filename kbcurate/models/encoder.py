@@ -1,6 +1,5 @@
 """The one wrapper round a pretrained transformer: loading, windows, batches and precision."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple, Self, TypeVar
@@ -19,6 +18,7 @@ with needs_extra("neural"):
 
 from kbcurate.models.archive import pack, unpack
 from kbcurate.models.pairs import Span
+from kbcurate.remote.http import is_offline
 
 Result = TypeVar("Result")
 
@@ -163,10 +163,6 @@ class Encoder(nn.Module):
     def _reduced_precision(self, enabled: bool = True) -> AbstractContextManager[object]:
         kind = self.device.type
         return torch.autocast(kind, torch.bfloat16, enabled=enabled and _gains_by_bfloat16(kind))
-
-
-def is_offline() -> bool:
-    return os.environ.get("KBCURATE_OFFLINE", "0") not in ("", "0")
 
 
 def best_device() -> torch.device:

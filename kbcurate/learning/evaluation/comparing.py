@@ -11,7 +11,7 @@ from kbcurate.errors import InputError, NotFoundError
 from kbcurate.extract.extractor import Task
 from kbcurate.extract.fields import has_starter
 from kbcurate.extract.methods import DEFAULT, extractor_class, method_names
-from kbcurate.learning.direct import KNOWLEDGE_BASE
+from kbcurate.learning.direct import CURATORS, KNOWLEDGE_BASE, direct_labellers
 from kbcurate.learning.evaluation.datasets import DIRECT, SUPERVISIONS, Dataset, load_dataset
 from kbcurate.learning.evaluation.labellers import agreements, other_labellers
 from kbcurate.learning.evaluation.marking import can_mark
@@ -61,6 +61,12 @@ def compare(database: Database, design: Design) -> Comparison:
     with database.read() as transaction:
         named = [get_task(transaction, name) for name in design.fields]
         tasks = named or list(all_tasks(transaction).values())
+        labellers = [name for task in tasks for name in direct_labellers(transaction, task)]
+    truths = list(dict.fromkeys([KNOWLEDGE_BASE, CURATORS, *labellers]))
+    if design.truth and design.truth not in truths:
+        raise NotFoundError(
+            f"There are no labels by {design.truth!r}. Choose one of: {', '.join(truths)}."
+        )
     _check_methods(tasks, design.methods)
     with database.write() as transaction:
         label(transaction)

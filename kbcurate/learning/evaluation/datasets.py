@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from kbcurate.db.transaction import Transaction
-from kbcurate.errors import NotFoundError
 from kbcurate.extract.extractor import Lesson, Task
 from kbcurate.learning.direct import CURATORS, KNOWLEDGE_BASE, direct_labellers, load_direct_lessons
 from kbcurate.learning.evaluation.splits import Case
@@ -33,12 +32,7 @@ class Dataset:
             return self.knowledge_base
         if name == CURATORS:
             return _only(self.knowledge_base, direct=True)
-        if name not in self.marked:
-            choices = ", ".join([KNOWLEDGE_BASE, CURATORS, *self.marked])
-            raise NotFoundError(
-                f"{name!r} has marked no sentences for {self.task.name}. Choose one of: {choices}."
-            )
-        return self.marked[name]
+        return self.marked.get(name, ())
 
     def training(self, supervision: str, truth: str) -> Sequence[Case]:
         """Direct labels come from whoever gave the truth, as in Norman's experiment."""

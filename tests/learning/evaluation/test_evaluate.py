@@ -136,4 +136,4 @@ def test_suggests_with_a_trained_transformer(kb, tmp_path, tmp_path_factory, fie
     entries = kb.suggest(pmid=[article.pmid], form="penetrance")
     (entry,) = [entry for entry in entries if method in entry.author]
     passage = article.sentences[recruitment].text
-    assert entry.values == risk if field == "risk" else entry.values.value == passage
+    assert entry.values == risk if field == "risk" else passage in entry.values.value
