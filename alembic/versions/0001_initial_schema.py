@@ -225,6 +225,13 @@ def create_tables() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(
+        "kb_entry_answers",
+        "kb_entry",
+        ["review_id", "id"],
+        sqlite_where=sa.text("status = 'accepted' AND kind = 'field'"),
+        postgresql_where=sa.text("status = 'accepted' AND kind = 'field'"),
+    )
+    op.create_index(
         "kb_entry_queue",
         "kb_entry",
         ["study_id", "id"],

@@ -9,6 +9,7 @@ from kbcurate.db.tables.base import Base, default_in_sql, timestamp
 
 SUGGESTED = text("origin IN ('model', 'tool') AND status <> 'superseded'")
 OPEN = text("status IN ('pending', 'conflict')")
+ANSWERED = text("status = 'accepted' AND kind = 'field'")
 
 
 def numbers(*columns: str) -> list[CheckConstraint]:
@@ -53,6 +54,10 @@ class Entry(Base, table=True):
             *("review_id", "study_id", "id"),
             sqlite_where=OPEN,
             postgresql_where=OPEN,
+        ),
+        # A review's latest answers, which are hints for reading its next paper.
+        Index(
+            "kb_entry_answers", "review_id", "id", sqlite_where=ANSWERED, postgresql_where=ANSWERED
         ),
         CheckConstraint("id > 0", "id"),
         *numbers("score"),
