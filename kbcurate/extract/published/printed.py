@@ -5,14 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kbcurate.article import Article
-from kbcurate.extract.risks.estimates import (
-    CUMULATIVE,
-    OTHER_STATISTIC,
-    Number,
-    find_measures,
-    scan,
-    uses_decimal_commas,
-)
+from kbcurate.extract.risks.estimates import Number, scan, uses_decimal_commas
+from kbcurate.extract.risks.measures import CUMULATIVE, OTHER_STATISTIC, find_measures
 from kbcurate.findings import Risk
 from kbcurate.models.pairs import Pair, Span, gap
 from kbcurate.numerals import find_numerals

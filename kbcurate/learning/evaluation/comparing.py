@@ -122,6 +122,11 @@ def _run(
 ) -> Iterator[Result]:
     count = design.folds or (None if supervision == DIRECT else FOLDS)
     kept_apart, folds = _folds(dataset.training(supervision, truth), test, count, design)
+    if not (entrant.has_starter or all(fold.training for fold in folds)):
+        raise InputError(
+            "Once the test papers and their reviews are left out, no paper has such labels to "
+            "learn from. Add papers, or choose another --supervision, --split or --folds."
+        )
     for result in cross_validate(
         dataset.task,
         entrant,

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 RESAMPLES = 1000
 INTERVAL = (2.5, 97.5)
+LEAST_UNITS = 8  # Resampling fewer gives an interval that is far too narrow.
 
 # Counts by what was judged and how it came out, such as ("relation", "tp"). They add up over
 # papers. A mean is kept as its "sum" and "papers".
@@ -18,7 +19,7 @@ Samples = NDArray[np.float64]
 
 class Figure(NamedTuple):
     value: float
-    low: float | None  # The 95% interval; None if there is a single paper or review.
+    low: float | None  # The 95% interval; None if the papers are too few.
     high: float | None
 
 
@@ -73,7 +74,7 @@ def _ratio(part: Samples, whole: Samples) -> Samples:
 
 
 def _with_interval(samples: Samples, units: int) -> Figure:
-    if units < 2:
+    if units < LEAST_UNITS:
         return Figure(float(samples[0]), None, None)
     low, high = np.percentile(samples[1:], INTERVAL)
     return Figure(float(samples[0]), float(low), float(high))

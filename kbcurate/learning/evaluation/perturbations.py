@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any
 
 from kbcurate.extract.extractor import Label, Lesson
-from kbcurate.extract.risks.estimates import CUMULATIVE
+from kbcurate.extract.risks.measures import CUMULATIVE
 from kbcurate.findings import Risk
 from kbcurate.numerals import find_numerals
 

@@ -20,7 +20,7 @@ class Result:
     perturbation: str | None = None
     split: str | None = None  # "review" or "paper".
     folds: int = 0
-    training_papers: int = 0  # In the mean fold.
+    training_papers: int = 0  # Behind the mean test paper's model.
     starter_weights: bool = False  # Whether it had seen papers before the training.
     training_seconds: float = 0.0
     scoring_seconds: float = 0.0

@@ -7,15 +7,12 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from kbcurate.extract.extractor import Extractor, Hints, Lesson, Task
-from kbcurate.learning.evaluation.figures import summarise
+from kbcurate.learning.evaluation.figures import LEAST_UNITS, summarise
 from kbcurate.learning.evaluation.marking import MAP, Marks, mark
 from kbcurate.learning.evaluation.perturbations import PERTURBATIONS
 from kbcurate.learning.evaluation.results import Result
 from kbcurate.learning.evaluation.splits import Case, Fold
 from kbcurate.learning.lessons import paper_group
-
-# With fewer reviews than this, resampling them says little, and papers are resampled instead.
-LEAST_UNITS = 8
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ def cross_validate(
     for fold in folds:
         started = time.perf_counter()
         extractor = entrant.untrained
-        if fold.training or not entrant.has_starter:
+        if fold.training:
             extractor = extractor.fit([case.lesson for case in fold.training])
         training_seconds += time.perf_counter() - started
         for test in tests:
@@ -49,7 +46,7 @@ def cross_validate(
             result_of(task, entrant.name, truth, marked[test], seed),
             perturbation=test,
             folds=len(folds),
-            training_papers=round(fmean(len(fold.training) for fold in folds)),
+            training_papers=round(fmean(len(fold.training) for fold in folds for _ in fold.test)),
             starter_weights=entrant.has_starter,
             training_seconds=training_seconds,
             scoring_seconds=scoring_seconds[test],
@@ -61,6 +58,7 @@ def cross_validate(
 def result_of(
     task: Task, method: str, truth: str, marked: Sequence[tuple[Case, Marks]], seed: int
 ) -> Result:
+    # Whole reviews are resampled where there are enough of them, and papers otherwise.
     by_unit = len({case.unit for case, _ in marked}) >= LEAST_UNITS
     tallies = [(c.unit if by_unit else str(c.lesson.study), marks.tally) for c, marks in marked]
     precisions = {

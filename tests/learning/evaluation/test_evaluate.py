@@ -92,6 +92,9 @@ def test_a_method_that_cannot_train_does_not_stop_the_others(filled):
     comparison = filled.evaluate("ascertainment", methods=["ngram:text=concepts", "default"])
     assert [result.method for result in comparison.results] == ["default"]
     assert "vocab import" in comparison.failures[0]
+    alone = filled.evaluate("ascertainment", methods=["ngram", "default"], folds=1)
+    assert [result.training_papers for result in alone.results] == [0]
+    assert "no paper has such labels" in alone.failures[0]
 
 
 @pytest.mark.parametrize(
