@@ -92,6 +92,9 @@ def main() -> None:
     except OSError as error:
         note(f"Error: {error}. Check the path, its permissions and the free disk space.")
         sys.exit(1)
+    except UnicodeEncodeError as error:
+        note(f"Error: {error.object!a} is not valid text. Type it again, or rename the file.")
+        sys.exit(1)
     except SystemExit as ending:
         if ending.code == INTERRUPTED:
             note("Interrupted. Finished work is kept; run the command again.")

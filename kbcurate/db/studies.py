@@ -112,12 +112,13 @@ def get_report(transaction: Transaction, key: str) -> Row:
     key = key.strip()
     matches = transaction.rows(
         """
-        SELECT * FROM kb_study
-        WHERE id = :id OR pmid = :key OR doi = lower(:key) OR pmcid = upper(:key) OR label = :key
-            OR title_key = :title
-        UNION
-        SELECT s.* FROM kb_study s JOIN kb_review_study r ON r.study_id = s.id WHERE r.label = :key
-        ORDER BY id
+        SELECT * FROM kb_study WHERE id IN (
+            SELECT id FROM kb_study
+            WHERE id = :id OR pmid = :key OR doi = lower(:key) OR pmcid = upper(:key)
+            UNION SELECT id FROM kb_study WHERE label = :key
+            UNION SELECT id FROM kb_study WHERE title_key = :title
+            UNION SELECT study_id FROM kb_review_study WHERE label = :key
+        ) ORDER BY id
         """,
         id=int(key[1:]) if re.fullmatch(r"#\d{1,9}", key) else 0,
         key=key,

@@ -20,10 +20,9 @@ from kbcurate.learning.agreement import agree
 # Besides the review's own entries, those accepted outside any named review count as held.
 EXISTING = """
     SELECT e.id, coalesce(v.field, e.kind) AS task,
-        e.origin = 'model' AND e.status = 'pending' AND e.revision = 1
-            AND (e.report_id = d.report_id)
-            AND NOT EXISTS (SELECT 1 FROM kb_decision WHERE entry_id = e.id) AS replaceable
+        e.origin = 'model' AND e.report_id = d.report_id AND s.untouched AS replaceable
     FROM kb_entry e
+    JOIN kb_entry_state s ON s.id = e.id
     JOIN kb_review r ON r.id = e.review_id
     JOIN kb_document d ON d.id = :document
     LEFT JOIN kb_field_value v ON v.entry_id = e.id

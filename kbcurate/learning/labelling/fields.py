@@ -23,6 +23,7 @@ LEAST_COSINE = 0.1
 NEAR_SPELLING = 88
 SHORTEST_NEAR_VALUE = 8  # One letter off in a shorter name makes another name.
 DOCUMENTS_AT_ONCE = 200
+ID_RANGE = 2**31
 
 TABLES = {
     "kb_sought": "document_id INTEGER, task TEXT, entry_id INTEGER, value TEXT",
@@ -50,7 +51,9 @@ ADD_NEW_TERMS = """
     SELECT DISTINCT w.term, (SELECT max(idf) FROM kb_term) FROM kb_word w
     WHERE NOT EXISTS (SELECT 1 FROM kb_term t WHERE t.term = w.term)
 """
-MATCH = """
+# A label names the entry whose word counted most. Its id rides in the low digits of that word's
+# weight, so that one grouping finds both and the matches need not be sorted again.
+MATCH = f"""
     INSERT INTO kb_distant_label (entry_id, document_id, task, sentence_position, method, score)
     WITH query AS MATERIALIZED (
         SELECT q.document_id, q.task, q.term, q.entry_id, t.idf * q.uses * t.idf
@@ -62,21 +65,18 @@ MATCH = """
         FROM kb_word w JOIN kb_term t ON t.term = w.term
         GROUP BY w.document_id, w.position
     ), shared AS (
-        SELECT q.document_id, q.task, w.position, q.entry_id, sum(q.weight * w.uses) AS product
+        SELECT q.document_id, q.task, w.position, sum(q.weight * w.uses) AS product,
+            max(CAST(q.weight * w.uses * 1e6 AS BIGINT) * {ID_RANGE} + q.entry_id) AS strongest
         FROM kb_word w JOIN query q ON q.document_id = w.document_id AND q.term = w.term
-        GROUP BY q.document_id, q.task, w.position, q.entry_id
-    ), cosine AS (
-        SELECT p.document_id, p.task, p.position, p.entry_id,
-            sum(p.product) OVER sentences / s.length AS score,
-            row_number() OVER (sentences ORDER BY p.product DESC, p.entry_id) AS contribution
-        FROM shared p JOIN sentence s ON s.document_id = p.document_id AND s.position = p.position
-        WINDOW sentences AS (PARTITION BY p.document_id, p.task, p.position)
+        GROUP BY q.document_id, q.task, w.position
     ), ranked AS (
-        SELECT *, row_number() OVER (PARTITION BY document_id, task ORDER BY score DESC, position)
-            AS place
-        FROM cosine WHERE contribution = 1 AND score >= :least
+        SELECT p.*, p.product / s.length AS cosine, row_number() OVER (
+            PARTITION BY p.document_id, p.task ORDER BY p.product / s.length DESC, p.position
+        ) AS place
+        FROM shared p JOIN sentence s ON s.document_id = p.document_id AND s.position = p.position
+        WHERE p.product / s.length >= :least
     )
-    SELECT entry_id, document_id, task, position, 'tfidf', score FROM ranked
+    SELECT strongest % {ID_RANGE}, document_id, task, position, 'tfidf', cosine FROM ranked
     WHERE place <= CASE WHEN task IN (SELECT name FROM kb_field WHERE passage)
         THEN :per_passage ELSE :per_value END
 """
