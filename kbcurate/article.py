@@ -86,6 +86,12 @@ class Article:
     pmcid: str | None = None  # With its PMC prefix.
     label: str | None = None  # What reviewers call it, such as "Smith 1997".
 
+    @property
+    def extent(self) -> str:
+        if self.full_text:
+            return "full text"
+        return "abstract only" if len(self.sentences) > 1 else "title only"
+
     def as_json(self) -> dict[str, object]:
         sentences = [sentence._asdict() for sentence in self.sentences]
         details = ("caption", "header_rows", "rows", "footnotes", "page")

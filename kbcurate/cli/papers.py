@@ -124,9 +124,8 @@ def read(
 
 
 def _print_article(path: Path, article: "Article") -> None:
-    extent = "full text" if article.full_text else "abstract only"
     identifiers = (article.pmid and f"PMID {article.pmid}", article.doi, article.pmcid)
-    print(f"{path}: {', '.join(filter(None, (article.format, extent, *identifiers)))}")
+    print(f"{path}: {', '.join(filter(None, (article.format, article.extent, *identifiers)))}")
     for section, sentences in groupby(article.sentences, lambda sentence: sentence.section):
         print(f"\n# {section}" if section else "", *(s.text for s in sentences), sep="\n")
     for table in article.tables:

@@ -146,9 +146,11 @@ def _postgresql_engine(url: URL) -> Engine:
         engine = create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
 
     @event.listens_for(engine, "begin")
-    def bound_lock_waits(connection: Connection) -> None:
-        if connection.info["writing"]:
-            connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'")
+    def configure(connection: Connection) -> None:
+        # Compiling a query takes longer than any of ours saves by it.
+        connection.exec_driver_sql(
+            f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'; SET LOCAL jit = off"
+        )
 
     return engine
 

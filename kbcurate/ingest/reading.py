@@ -1,5 +1,6 @@
 """Reading many files, so that one which fails, crashes or hangs fails alone."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -12,7 +13,11 @@ from kbcurate.readers.reader import read_whole
 
 Outcome = tuple[Path, Article | KbcurateError]
 
-SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
+# What lies in folders of papers without being one: hidden, lock and system files, and databases.
+CLUTTER = re.compile(
+    r"^(\.|~\$|(read[ _-]?me|licen[cs]e|desktop\.ini|__macosx)(\.|$))|\.(db|sqlite3?)(-\w+)?$",
+    re.IGNORECASE,
+)
 PDF_SECONDS = 120
 FILES_WORTH_PROCESSES = 100
 PDFS_WORTH_PROCESSES = 6
@@ -21,7 +26,7 @@ STREAMED_FROM_BYTES = 1 << 20
 
 
 def list_files(paths: Iterable[Path]) -> list[Path]:
-    """The files named and those in the folders named, without hidden, system and lock files."""
+    """The files named and those in the folders named, without the folders' clutter."""
     files = []
     for path in paths:
         if not path.is_dir():
@@ -30,7 +35,7 @@ def list_files(paths: Iterable[Path]) -> list[Path]:
         files += [
             found
             for found in sorted(path.rglob("*"))
-            if found.is_file() and not any(map(_is_clutter, found.relative_to(path).parts))
+            if found.is_file() and not any(map(CLUTTER.search, found.relative_to(path).parts))
         ]
     return list(dict.fromkeys(files))
 
@@ -63,10 +68,6 @@ def read_files(
     else:
         large_job = len(pdfs) >= PDFS_WORTH_PROCESSES
         yield from _read_in_workers(pdfs, workers.for_job(large=large_job), 1, PDF_SECONDS)
-
-
-def _is_clutter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name.lower() in SYSTEM_FILES
 
 
 def _may_hold_many(path: Path) -> bool:

@@ -2,8 +2,10 @@
 
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import repeat
+from operator import mul
 from typing import Self
 
 Features = Mapping[str, float]
@@ -26,8 +28,9 @@ class LinearScorer:
     inverse_penalty: float = 1.0
 
     def margin(self, features: Features) -> float:
-        coefficient = self.coefficients.get
-        return self.intercept + sum(coefficient(name, 0.0) * x for name, x in features.items())
+        coefficients = map(self.coefficients.get, features, repeat(0.0))
+        products: Iterator[float] = map(mul, coefficients, features.values())
+        return self.intercept + sum(products)
 
     def score(self, examples: Sequence[Features]) -> list[float]:
         return [sigmoid(self.margin(features)) for features in examples]

@@ -45,7 +45,8 @@ def test_reports_of_one_paper_join_in_any_order(sqlite_kb, tmp_path, order):
 
 def test_a_bad_file_fails_alone_and_leaves_nothing(kb, tmp_path):
     write(tmp_path, "papers/good.xml", risk_paper(1))
-    write(tmp_path, "papers/.DS_Store", "\0")
+    for clutter in (".DS_Store", "README.md", "~$risks.xlsx", "kbcurate.db-wal"):
+        write(tmp_path, f"papers/{clutter}", "These are the papers of our review.")
     (tmp_path / "papers/figure.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0")
 
     report = kb.ingest(tmp_path / "papers", tmp_path / "missing.xml")

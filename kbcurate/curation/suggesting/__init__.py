@@ -87,10 +87,10 @@ def _record(run: Suggestions, job: Job, findings: Sequence[Sequence[Finding]]) -
         added, superseded = propose(transaction, job, findings)
     run.added += added
     run.superseded += superseded
-    run.read[job.extent] += 1
+    run.read[job.article.extent] += 1
     if len(run.study_ids) <= STUDIES_WORTH_NAMING:
         missing = [
             model.task.name for model, found in zip(job.models, findings, strict=True) if not found
         ]
         not_found = f" Not found: {', '.join(missing)}." if missing else ""
-        logger.info("%s: read the %s.%s", job.name, job.extent, not_found)
+        logger.info("%s: read the %s.%s", job.name, job.article.extent, not_found)

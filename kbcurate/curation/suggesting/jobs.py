@@ -34,12 +34,6 @@ class Job:
         article = self.article
         return f"PMID {article.pmid}" if article.pmid else article.label or f"#{self.study_id}"
 
-    @property
-    def extent(self) -> str:
-        if self.article.full_text:
-            return "full text"
-        return "abstract only" if len(self.article.sentences) > 1 else "title only"
-
 
 def extract_batch(jobs: Sequence[Job]) -> list[list[list[Finding]] | str]:
     """For each job, the findings of each of its models, or else what went wrong."""
