@@ -54,7 +54,12 @@ def find_columns(header: Sequence[Row], body: Sequence[Row]) -> list[Span]:
             columns[-1] += member
         else:
             columns.append(member)
-    return [span_of(column) for column in columns or [phrases]]
+    spans = [span_of(column) for column in columns or [phrases]]
+    # Labels that are centred beside their rows may each have a line to itself.
+    outer = [row[0] for row in body if len(row) == 1 and row[0].left < spans[0].left - row[0].size]
+    if outer and span_of(outer).right < spans[0].left:
+        spans.insert(0, span_of(outer))
+    return spans
 
 
 def _valleys(phrases: Sequence[Line]) -> Iterator[float]:

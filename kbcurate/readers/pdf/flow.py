@@ -38,7 +38,7 @@ def add_text(builder: ArticleBuilder, blocks: Sequence[Block], body: Body, joine
             label = text
         else:
             builder.abstract(text, label, passage.page)
-    passages = [p for i, p in enumerate(passages) if _is_wanted(p, passages[i + 1 : i + 4])]
+    passages = list(_without_false_headings(passages, body))
     passages = list(_without_small_print(_without_references(passages, body), body))
     _add_sections(builder, passages, joiner)
 
@@ -77,10 +77,18 @@ def _heads_references(passage: Passage) -> bool:
     return passage.kind is Kind.HEADING and is_references(heading_text(passage.text))
 
 
-def _is_wanted(passage: Passage, following: Sequence[Passage]) -> bool:
-    """False for a label in a figure or table, which heads no paragraph."""
-    if passage.kind is not Kind.HEADING:
-        return True
+def _without_false_headings(passages: list[Passage], body: Body) -> Iterator[Passage]:
+    """One that heads no paragraph is a label in a figure, or else a line in an odd font."""
+    for index, passage in enumerate(passages):
+        if passage.kind is not Kind.HEADING or _heads_text(
+            passage, passages[index + 1 : index + 4]
+        ):
+            yield passage
+        elif body.has_size(passage.size) and is_prose(passage.text):
+            yield Passage(Kind.TEXT, passage.blocks)
+
+
+def _heads_text(passage: Passage, following: Sequence[Passage]) -> bool:
     if _heads_references(passage):
         return any(is_full_of_citations(p.text) for p in following)
     baseline = passage.blocks[0].lines[-1].baseline

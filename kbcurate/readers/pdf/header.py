@@ -20,6 +20,7 @@ from kbcurate.readers.pdf.rows import Box, Boxes, is_value
 from kbcurate.readers.pdf.rules import between, cross
 
 MAX_HEADER_LINES = 10
+MAX_REACH = 12  # Columns that a header with no rule under it may span on each side.
 MAX_LINE_SPACING = 1.4  # Within a cell, in font sizes.
 _CONTINUES = re.compile(r"\(|[a-z]{2}")
 
@@ -36,24 +37,30 @@ def count_header_lines(rows: Sequence[Row], rules: Sequence[Rule]) -> int:
         if cross(between(rules, above[0], below[0]), extent)
     ]
     if closing and sum(data[: closing[0]]) < 2:
-        count = closing[0]
-        for end in closing[1:]:
-            widest = max(map(len, top[count:end]))
-            divides = widest > max(map(len, top[:count])) and any(data[end:])
-            divides &= not (any(labelled[:count]) and any(labelled[count:end]) and count > 1)
-            unlabelled = widest > 1 and not any(labelled[count:end])
-            if sum(data[count:end]) > (unlabelled and divides) or not (divides or unlabelled):
-                break
-            count = end
+        count = _last_rule_of_header(top, closing, labelled)
     else:
         starts = (i for i in range(1, len(top)) if labelled[i] and (data[i] or _is_group(top, i)))
         count = next(starts, 1) if any(data) else 1
-    if all(len(row) == 1 for row in top[:count]):  # A title, above the header proper.
-        headed = count < len(top) - 1 and len(top[count]) > 1 and not data[count]
-        count = count + count_header_lines(rows[count:], rules) if headed else count
+    only_title = all(len(row) == 1 for row in top[:count])
+    if only_title and count < len(top) - 1 and len(top[count]) > 1 and not data[count]:
+        count += count_header_lines(rows[count:], rules)
     while count < len(top) - 1 and not (labelled[count] or data[count]) and len(top[count]) > 1:
         count += 1
     return count
+
+
+def _last_rule_of_header(rows: Sequence[Row], closing: list[int], labelled: list[bool]) -> int:
+    """A boxed header has rules within it, above rows that divide it or have no label."""
+    for start, end in pairwise(closing):
+        widest = max(map(len, rows[start:end]))
+        divides = widest > max(map(len, rows[:start])) and any(map(_is_data, rows[end:]))
+        has_label = any(labelled[start:end])
+        stub_is_done = start > 1 and any(labelled[:start])
+        joins = divides and not stub_is_done if has_label else widest > 1
+        numbers_allowed = int(divides and not has_label)  # Such as ages, under "Risk by age".
+        if not joins or sum(map(_is_data, rows[start:end])) > numbers_allowed:
+            return start
+    return closing[-1]
 
 
 def _is_data(row: Row) -> bool:
@@ -179,7 +186,7 @@ def _grouped(box: Box, others: set[int], lower: list[Box], columns: Sequence[Spa
 
 def _reach(start: int, step: int, free: set[int]) -> range:
     stop = start
-    while stop in free:
+    while stop in free and abs(stop - start) < MAX_REACH:
         stop += step
     return range(start, stop, step)
 

@@ -10,12 +10,11 @@ from kbcurate.readers.pdf.columns import Row, columns_under, split_at_columns
 from kbcurate.readers.pdf.page import Line, Rule, Span, width
 from kbcurate.readers.pdf.rules import between, cross
 
-INTERLEAVED = (
-    0.85  # In font sizes. Lines this close belong to cells that are centred on each other.
-)
+INTERLEAVED = 0.85  # In font sizes. Lines this close are in cells centred on each other.
 TIGHTER = 0.9  # Lines within a row, as a share of the spacing between rows.
 _VALUE = re.compile(
     r"[<>≤≥~=−–+-]? ?[.·]?\d(?:[^A-Za-z^]|to|[eEx]\b|[eE]\d)*(?:\^.*)?|[–—/-]|N[ASD]"
+    r"|(?:1[.·0]* )?\(?[Rr]ef(?:eren(?:ce|t))?\.?\)?"
 )
 _UNFINISHED = re.compile(
     r"(?:\w ?[,;/±&(+×=]|[)%][,;/]|\w ?[–-]|\b(?:to|and|or|of|in|with|for|vs\.?))$"
@@ -92,8 +91,14 @@ def _is_unfinished(box: Box) -> bool:
 
 def _clash(row: Boxes, boxes: Boxes) -> bool:
     """Whether both have a value in some column, so that they must be two rows."""
+    labelled = 0 in row and 0 in boxes and not _RUNS_ON.match(boxes[0].lines[0].text)
+
+    def counts(box: Box) -> bool:
+        text = box.lines[0].text
+        return is_value(text) or (labelled and text[0].isdigit())  # With its unit, perhaps.
+
     return any(
-        is_value(box.lines[0].text) and is_value(above.lines[0].text) and not _is_unfinished(above)
+        counts(box) and counts(above) and not _is_unfinished(above)
         for column, box in boxes.items()
         if (above := row.get(column))
     )
@@ -165,9 +170,8 @@ def _wraps(row: Boxes, boxes: Boxes, columns: Sequence[Span]) -> bool:
 def _carries_on(above: Box, line: Line, column: Span) -> bool:
     if _is_unfinished(above) or line.text[0] in "([×±":
         return True
-    return not (is_value(line.text) or is_value(above.lines[0].text)) and _is_full(
-        above, line, column
-    )
+    worded = not (is_value(line.text) or is_value(above.lines[0].text))
+    return worded and _is_full(above, line, column)
 
 
 def _is_full(above: Box, line: Line, column: Span) -> bool:
@@ -193,6 +197,20 @@ def _whole_cells(boxes: list[Box]) -> list[Box]:
     return cells
 
 
+def _group_starts(boxes: list[Box], middles: list[float]) -> list[int]:
+    """The bounds of the runs of rows that the boxes are centred on, as far as they are."""
+    starts = [0]
+    for box in boxes:
+        if starts[-1] == len(middles):
+            break
+        mirrored = 2 * box.y - middles[starts[-1]]
+        end = min(range(starts[-1], len(middles)), key=lambda row: abs(middles[row] - mirrored))
+        if abs(middles[end] - mirrored) > 0.7 * box.lines[0].size:
+            break
+        starts.append(end + 1)
+    return starts
+
+
 def _span_centred_cells(rows: list[Boxes], column: int) -> list[Boxes]:
     """Move cells that are set halfway down their rows to the first of them, with a span.
 
@@ -207,16 +225,8 @@ def _span_centred_cells(rows: list[Boxes], column: int) -> list[Boxes]:
     # A value that is level with a row may be that row's alone.
     if any(is_value(box.lines[0].text) for box in boxes) and _are_level(boxes, middles):
         return rows
-    starts = [0]
-    for box in boxes:
-        if starts[-1] == len(full):
-            return rows
-        mirrored = 2 * box.y - middles[starts[-1]]
-        end = min(range(starts[-1], len(full)), key=lambda index: abs(middles[index] - mirrored))
-        if abs(middles[end] - mirrored) > 0.7 * box.lines[0].size:
-            return rows
-        starts.append(end + 1)
-    if starts[-1] != len(full):
+    starts = _group_starts(boxes, middles)
+    if (len(starts), starts[-1]) != (len(boxes) + 1, len(full)):
         return rows
     for row in rows:
         row.pop(column, None)

@@ -14,10 +14,11 @@ from kbcurate.readers.pdf.header import count_header_lines, find_header
 from kbcurate.readers.pdf.hyphens import Joiner
 from kbcurate.readers.pdf.page import Line, Page, Rule, Span, Wall, overlap, span_of
 from kbcurate.readers.pdf.regions import Region, caption_starts, find_continuation, find_region
-from kbcurate.readers.pdf.rows import Box, Boxes, find_rows
+from kbcurate.readers.pdf.rows import Box, Boxes, find_rows, is_value
 from kbcurate.readers.pdf.rules import join_rules
 
 INDENT = 0.4  # In font sizes.
+SAME_MARGIN = 20  # In points.
 _LINK_OR_POINTER = re.compile(rf"https?://\S+|doi:\S+|.{{0,12}}{CONTINUED.pattern}.{{0,20}}", re.I)
 
 
@@ -35,7 +36,7 @@ def take_tables(
     joiner: Joiner,
     read_rules: Callable[[Page], tuple[list[Rule], list[Wall]]],
 ) -> list[Table]:
-    tables: list[Table] = []
+    tables: list[list[Table]] = []  # Each in its parts.
     cut_off: dict[tuple[int, int], _Part] = {}  # By the page and direction it would go on in.
     for page in pages:
         earlier = cut_off.get((page.number, page.turns))
@@ -54,7 +55,7 @@ def take_tables(
             if _ends_page(region, page):
                 headless = earlier and not part.table.header_rows
                 cut_off[page.number + 1, page.turns] = earlier if earlier and headless else part
-    return tables
+    return list(map(_joined, tables))
 
 
 def _regions(starts: list[Line], earlier: _Part | None, page: Page, body: Body) -> Iterator[Region]:
@@ -94,9 +95,12 @@ def _build(region: Region, page: Page, joiner: Joiner, earlier: _Part | None) ->
         if w.top < bottom and w.bottom > top and extent.left < w.x < extent.right
     ]
     lines = [split_into_phrases(row, walls) for row in region.rows]
-    if earlier and _continues(earlier.table, caption) and _lacks_header(lines[0], earlier.table):
+    if earlier and _continues(earlier.table, caption) and _lacks_header(lines, earlier.table):
         count, columns = 0, find_columns([], lines)
-        if len(columns) < len(earlier.columns) and abs(extent.left - earlier.extent.left) < 20:
+        if (
+            len(columns) < len(earlier.columns)
+            and abs(extent.left - earlier.extent.left) < SAME_MARGIN
+        ):
             columns = earlier.columns  # Some are empty on this page.
     else:
         count = count_header_lines(lines, rules)
@@ -111,10 +115,15 @@ def _build(region: Region, page: Page, joiner: Joiner, earlier: _Part | None) ->
     return _Part(replace(table, header_rows=len(header), page=page.number), columns, extent)
 
 
-def _lacks_header(first_row: Row, earlier: Table) -> bool:
-    header = " ".join(cell.text for cell in earlier.cells if cell.row < earlier.header_rows)
-    repeated = sum(phrase.text.rstrip("-") in header for phrase in first_row)
-    return bool(earlier.cells) and 2 * repeated <= len(first_row)
+def _lacks_header(lines: Sequence[Row], earlier: Table) -> bool:
+    """Whether a continuation opens with values, not with the same header or further columns'."""
+    first = next((row for row in lines if len(row) > 1), lines[0])
+    header = (cell.text for cell in earlier.cells if cell.row < earlier.header_rows)
+    words = set(" ".join(header).split())
+    repeated = sum(words.issuperset(phrase.text.split()) for phrase in first)
+    valued = any(is_value(phrase.text) for phrase in first)
+    worded = not any(is_value(cell.text) for cell in earlier.cells)
+    return bool(earlier.cells) and 2 * repeated <= len(first) and (valued or worded)
 
 
 def _label_margin(rows: Sequence[Boxes]) -> float | None:
@@ -134,7 +143,9 @@ def _cells(row: Boxes, joiner: Joiner, margin: float | None) -> list[RawCell]:
             start == 0 and _is_indented(row[start], margin),
             start,
         )
-        for start, following in zip(starts, [*starts[1:], 1 << 30], strict=True)
+        for start, following in zip(
+            starts, [*starts[1:], row[starts[-1]].columns.stop], strict=True
+        )
     ]
 
 
@@ -143,14 +154,17 @@ def _is_indented(box: Box, margin: float | None) -> bool:
     return margin is not None and first.left - margin > INDENT * first.size
 
 
-def _append(tables: list[Table], table: Table) -> None:
-    earlier = next((t for t in tables[:-3:-1] if _continues(t, table.caption)), None)
-    if earlier is None:
-        tables.append(table)
-    elif whole := _joined(earlier, table):
-        tables[tables.index(earlier)] = whole
-    else:
-        tables.append(replace(table, caption=earlier.caption))
+def _append(tables: list[list[Table]], table: Table) -> None:
+    """The table before the last may be the one that continues, where two share a page."""
+    parts = next((p for p in tables[:-3:-1] if _continues(p[0], table.caption)), None)
+    if parts is None:
+        tables.append([table])
+    elif not parts[0].cells:
+        parts[0] = replace(table, caption=parts[0].caption)
+    elif _same_columns(parts[0], table):
+        parts.append(table)
+    elif table.cells:
+        tables.append([replace(table, caption=parts[0].caption)])
 
 
 def _continues(earlier: Table, caption: str) -> bool:
@@ -161,15 +175,18 @@ def _continues(earlier: Table, caption: str) -> bool:
     return label[0].lower() == earlier_label[0].lower() and bool(repeats)
 
 
-def _joined(first: Table, rest: Table) -> Table | None:
-    """Both parts as one table, if their columns agree."""
-    if not (first.cells and rest.cells):
-        return replace(rest, caption=first.caption) if rest.cells else first
-    paths = [[table.header_path(c) for c in range(len(table.rows[0]))] for table in (first, rest)]
-    names = [[path[-1:] for path in table] for table in paths]
-    if names[0] != names[1] if rest.header_rows else len(paths[0]) != len(paths[1]):
-        return None
-    shift = len(first.rows) - rest.header_rows
-    cells = (c._replace(row=c.row + shift) for c in rest.cells if c.row >= rest.header_rows)
-    footnotes = " ".join(dict.fromkeys((first.footnotes, rest.footnotes)))
-    return replace(first, cells=(*first.cells, *cells), footnotes=footnotes)
+def _same_columns(first: Table, rest: Table) -> bool:
+    if not rest.cells or len(first.rows[0]) != len(rest.rows[0]):
+        return False
+    columns = range(len(first.rows[0]) if rest.header_rows else 0)
+    return all(first.header_path(c)[-1:] == rest.header_path(c)[-1:] for c in columns)
+
+
+def _joined(parts: list[Table]) -> Table:
+    cells, height = list(parts[0].cells), len(parts[0].rows)
+    for part in parts[1:]:
+        shift = height - part.header_rows
+        cells += (c._replace(row=c.row + shift) for c in part.cells if c.row >= part.header_rows)
+        height = shift + len(part.rows)
+    footnotes = " ".join(dict.fromkeys(part.footnotes for part in parts))
+    return replace(parts[0], cells=tuple(cells), footnotes=footnotes)

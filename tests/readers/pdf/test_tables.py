@@ -191,3 +191,32 @@ def test_any_plain_grid_of_numbers_is_read_back(seed):
     columns = range(LEFT, 600, rng.randint(45, 62))
 
     assert table_of([header], rows, columns).rows == [header, *rows]
+
+
+def test_a_continuation_with_other_columns_keeps_its_own_header():
+    other = ["Gene", "Deaths", "HR (95% CI)", "Survivors", "Trend"]
+    paper = Paper().opening()
+    paper.ruled_table(CAPTION, [HEADER], ROWS, COLUMNS)
+    paper.add_page()
+    paper.ruled_table("Table 1 (continued)", [other], ROWS, COLUMNS)
+
+    tables = paper.read().tables
+
+    assert [(t.caption, t.header_rows, t.rows[0]) for t in tables] == [
+        (CAPTION, 1, HEADER),
+        (CAPTION, 1, other),
+    ]
+
+
+def test_labels_centred_between_two_rows_get_their_own_column():
+    paper = Paper().opening()
+    paper.ruled_table(CAPTION, [["Gene", "Sex", "Cases", "OR"]], [], COLUMNS)
+    for gene in ("ATM", "NBN"):
+        paper.put(LEFT, paper.y + 19.5, gene, 8)
+        paper.rows([["", "Women", "12", "1.5"], ["", "Men", "3", "1.1"]], COLUMNS)
+
+    [table] = paper.read().tables
+
+    assert [(row[0].text, row[1].text) for row in table.grid[1:]] == [
+        (gene, sex) for gene in ("ATM", "NBN") for sex in ("Women", "Men")
+    ]
