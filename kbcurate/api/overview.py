@@ -45,7 +45,7 @@ class Overview(Connected):
             return risk_genes(transaction, after, limit)
 
     def risk_cancers(self, gene: str) -> list[str]:
-        """Likewise a gene's cancers, in lower case. "" stands for risks that name none."""
+        """Likewise a gene's cancers: "lung" covers "Lung Cancer", and "" risks that name none."""
         from kbcurate.curation.overview import risk_cancers
 
         with self.database.read() as transaction:
@@ -56,7 +56,7 @@ class Overview(Connected):
         from kbcurate.curation.overview import accepted_risks
 
         with self.database.read() as transaction:
-            return accepted_risks(transaction, gene, cancer.lower(), after, limit)
+            return accepted_risks(transaction, gene, cancer, after, limit)
 
     def grid(self, review: str, *, after: int = 0, limit: int = 50) -> Grid:
         """A review's studies by id, with what is accepted and open for each field of its form."""

@@ -74,9 +74,14 @@ def risk_genes(transaction: Transaction, after: str, limit: int) -> list[str]:
     return _distinct(transaction, "gene", "1 = 1", after, limit)
 
 
+def cancer_key(name: str) -> str:
+    """Only spellings are one. Matching sites would file "all except breast" under breast."""
+    return name.lower().removesuffix(" cancer")
+
+
 def risk_cancers(transaction: Transaction, gene: str) -> list[str]:
-    """A gene's cancers in lower case, and "" for risks that name none."""
-    names = {name.lower() for name in _cancers_as_typed(transaction, gene)}
+    """A gene's cancers, and "" for risks that name none."""
+    names = {cancer_key(name) for name in _cancers_as_typed(transaction, gene)}
     unnamed = _may_be_accepted("r.gene = :gene AND r.cancer IS NULL")
     return sorted(names) + [""] * bool(transaction.value(f"SELECT {unnamed}", gene=gene))
 
@@ -84,7 +89,8 @@ def risk_cancers(transaction: Transaction, gene: str) -> list[str]:
 def accepted_risks(
     transaction: Transaction, gene: str, cancer: str, after: int, limit: int
 ) -> list[Entry]:
-    spellings = [name for name in _cancers_as_typed(transaction, gene) if name.lower() == cancer]
+    typed = _cancers_as_typed(transaction, gene)
+    spellings = [name for name in typed if cancer_key(name) == cancer_key(cancer)]
     ids = []
     # One spelling at a time, since only then does the index give the entries in order.
     for spelling in spellings if cancer else [None]:

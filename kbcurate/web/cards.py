@@ -35,7 +35,12 @@ class Card:
 
     @property
     def is_mine_to_decide(self) -> bool:
-        return self.is_open and not self.own_verdict
+        return self.is_open and (not self.own_verdict or self._needs_mine_again)
+
+    @property
+    def _needs_mine_again(self) -> bool:
+        """An author's approval of their own values counts only once another's follows it."""
+        return self.entry.status == "pending" and any(v.is_own for v in self.verdicts[:-1])
 
     @property
     def signatures(self) -> list[StandingVerdict]:
@@ -53,8 +58,10 @@ class Card:
     def waits_for(self) -> str:
         if self.entry.status == "conflict":
             return "Curators disagree. A third decides, or one changes their verdict."
+        if self._needs_mine_again:
+            return "The values’ author signed last, so accept them once more."
         if self.entry.status == "pending" and self.verdicts:
-            whose = "another curator’s" if self.own_verdict else "your"
+            whose = "your" if self.is_mine_to_decide else "another curator’s"
             return f"Waiting for {whose} verdict."
         return ""
 

@@ -40,7 +40,7 @@ class Line(NamedTuple):
     end: float
     starts_outside: bool
     ends_outside: bool
-    remark: str  # Why the interval is not drawn, or not whole.
+    remark: str  # What is amiss with the interval.
 
 
 class Panel(NamedTuple):
@@ -88,8 +88,9 @@ def _log_axis(risks: Sequence[Risk]) -> Axis:
     estimates = [1, *(risk.estimate for risk in risks if risk.estimate)]
     shown = [0.5, 2, *estimates, *(bound for risk in risks for bound in _bounds(risk))]
     low, high = max(min(shown), min(estimates) / REACH), min(max(shown), max(estimates) * REACH)
-    ticks = _ticks(low, high, (1, 2, 5))
-    return Axis(ticks if len(ticks) <= MOST_TICKS else _ticks(low, high, (1,)), True)
+    scales = [_ticks(low, high, digits) for digits in ((1, 2, 5), (1, 3), (1,))]
+    ticks = next((scale for scale in scales if len(scale) <= MOST_TICKS), scales[-1])
+    return Axis(ticks, is_logarithmic=True)
 
 
 def _bounds(risk: Risk) -> Iterator[float]:
@@ -108,6 +109,8 @@ def _line(entry: Entry, risk: Risk, axis: Axis) -> Line:
     estimate, lower, upper, remark = risk.estimate or 0, risk.ci_lower, risk.ci_upper, ""
     if has_impossible_interval(risk):
         lower, upper, remark = None, None, "impossible interval"
+    elif lower is not None and lower == upper:
+        remark = "no width"
     elif lower is None or upper is None:
         remark = "no interval" if lower == upper else "one limit only"
     start, end = (estimate if bound is None else bound for bound in (lower, upper))

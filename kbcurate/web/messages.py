@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 SENTENCE_BREAK = re.compile(r"(?<=\.) (?=[A-Z`])")
-TERMINAL_ADVICE = re.compile(r"[` ]kbcurate [a-z]| --[a-z]|^`kbcurate")
+TERMINAL_ADVICE = re.compile(r"(`|: )kbcurate [a-z]| --[a-z]")
 
 
 def plain(message: object) -> str:

@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse
 from kbcurate.api import KnowledgeBase
 from kbcurate.curation.display import number, summary
 from kbcurate.db.entries import LARGEST_ID
+from kbcurate.web.reading import extent
 
 Item = TypeVar("Item")
 
@@ -60,7 +61,7 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 _templates.globals["link"] = link
-_templates.filters.update(in_words=in_words, number=number, summary=summary)
+_templates.filters.update(extent=extent, in_words=in_words, number=number, summary=summary)
 
 
 def fragment(template: str, **context: object) -> str:

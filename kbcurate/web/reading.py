@@ -1,7 +1,7 @@
 """A paper laid out for reading, cut into pieces wherever an entry's evidence starts or ends."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -40,16 +40,9 @@ class MarkedTable(NamedTuple):
 
 
 class Reading(NamedTuple):
-    document_id: int
     article: Article
     paragraphs: list[Paragraph]
     tables: list[MarkedTable]
-
-    @property
-    def extent(self) -> str:
-        if self.article.full_text:
-            return "full text"
-        return "abstract only" if len(self.article.sentences) > 1 else "title only"
 
 
 @dataclass
@@ -58,6 +51,15 @@ class _Citations:
 
     sentences: dict[int, dict[int, list[Span]]] = field(default_factory=lambda: defaultdict(dict))
     cells: dict[tuple[int, int, int], list[int]] = field(default_factory=lambda: defaultdict(list))
+
+
+def extent(articles: Collection[Article]) -> str:
+    """The most that was read of a study."""
+    if any(article.full_text for article in articles):
+        return "full text"
+    if any(len(article.sentences) > 1 for article in articles):
+        return "abstract only"
+    return "title only" if articles else "no text"
 
 
 def cut(text: str, spans: Mapping[int, Sequence[Span]]) -> list[Piece]:
@@ -82,7 +84,7 @@ def marked_spans(entry: Entry, evidence: Evidence) -> list[Span]:
 def lay_out(document_id: int, article: Article, entries: Iterable[Entry]) -> Reading:
     cited = _citations(article, (entry for entry in entries if entry.document_id == document_id))
     tables = [_table(table, position, cited) for position, table in enumerate(article.tables)]
-    return Reading(document_id, article, list(_paragraphs(article, cited)), tables)
+    return Reading(article, list(_paragraphs(article, cited)), tables)
 
 
 def _citations(article: Article, entries: Iterable[Entry]) -> _Citations:

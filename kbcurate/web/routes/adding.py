@@ -13,16 +13,20 @@ from pydantic import BaseModel
 from kbcurate.api import KnowledgeBase
 from kbcurate.curation.suggesting import Suggestions
 from kbcurate.errors import InputError
+from kbcurate.ingest.identity import pmid_in_name
+from kbcurate.ingest.reading import format_of
 from kbcurate.readers.limits import MAX_ARTICLE_BYTES, MEGABYTE
 from kbcurate.sheets import is_sheet
 from kbcurate.web.guard import UPLOAD_PATH
 from kbcurate.web.messages import collected_warnings, plain
 from kbcurate.web.pages import Kb, fragment, link, page
+from kbcurate.web.reading import extent
 
 router = APIRouter()
 
 MOST_PAPERS_SUGGESTED = 200
-LONGEST_NAME = 60  # In characters of up to four bytes, within every file system's limit.
+LONGEST_NAME = 50  # In characters of up to four bytes, within every file system's limit.
+LONGEST_SUFFIX = 8
 DEVICE_NAME = re.compile(r"(con|prn|aux|nul|com\w|lpt\w) *(\.|$)", re.IGNORECASE)
 
 
@@ -46,7 +50,7 @@ class Outcome:
                 {
                     "url": link(f"/papers/{study_id}", review=self.review),
                     "title": paper.title or f"Study #{study_id}",
-                    "full_text": any(article.full_text for article in paper.articles.values()),
+                    "extent": extent(paper.articles.values()),
                     "waiting": sum(e.status in ("pending", "conflict") for e in paper.entries),
                 }
             )
@@ -62,9 +66,10 @@ def safe_name(given: str) -> str:
     """A name that stays in its folder on any system, and keeps a PMID and the suffix."""
     name = re.sub(r"[^\w .()-]", "_", re.split(r"[/\\]", given)[-1]).strip(" .")
     if len(name) > LONGEST_NAME:
-        # The dashes keep digits that were cut apart from reading as a PMID.
-        head, tail = name[: LONGEST_NAME // 2], name[-LONGEST_NAME // 2 :]
-        name = f"{head.rstrip('0123456789')}--{tail}"
+        pmid = pmid_in_name(Path(name))
+        name = (f"PMID {pmid}" if pmid else name[:LONGEST_NAME]) + Path(name).suffix[
+            :LONGEST_SUFFIX
+        ]
     return f"paper-{name}" if not name or DEVICE_NAME.match(name) else name
 
 
@@ -98,7 +103,7 @@ def suggest(kb: Kb, wanted: Wanted) -> dict[str, object]:
 
 
 def _add_file(kb: KnowledgeBase, path: Path, pmid: str, review: str) -> dict[str, object]:
-    if is_sheet(path):
+    if not format_of(path) and is_sheet(path):
         raise InputError(
             f"{path.name} is a spreadsheet, and an import accepts its rows unseen. "
             "Add papers here, and ask whoever set up kbcurate to import sheets."

@@ -45,7 +45,6 @@ def risks(
 ) -> Response:
     listed = kb.risk_genes(after=genes_after, limit=GENES_PER_PAGE + 1)
     genes, more_genes = split_page(listed, GENES_PER_PAGE)
-    gene = gene or next(iter(genes), "")
     cancers = kb.risk_cancers(gene)
     cancer = next(iter(cancers), "") if cancer is None else cancer
     found = kb.risks(gene, cancer, after=after, limit=RISKS_PER_PAGE + 1)

@@ -1,16 +1,32 @@
 // Deciding on a paper's entries, by key or by mouse.
 
 import { askName, curator, onSubmit, postForJson, request, say } from "./requests.js";
-import { cardOf, cards, isTodo, move, nextTodo, replaceCards, select, selected } from "./selection.js";
+import {
+  cardOf,
+  cards,
+  isSending,
+  isTodo,
+  move,
+  nextTodo,
+  replaceCards,
+  select,
+  selected,
+} from "./selection.js";
 
 const { study, review } = document.getElementById("paper").dataset;
-const DONE = { accept: "Accepted", reject: "Rejected", undo: "Took back your verdict on", reopen: "Reopened" };
+const DONE = {
+  accept: "accepted",
+  reject: "rejected",
+  undo: "took back your verdict on",
+  reopen: "reopened",
+};
 const MOVES = { j: 1, arrowdown: 1, k: -1, arrowup: -1 };
 
 const undoable = []; // Steps, each with the `ids` that it changed and a way to `revert` it.
 let sending = Promise.resolve();
 let unsent = 0;
 let failures = 0;
+let isOpeningForm = false;
 
 /** Requests go one at a time, so a quick typist never waits. A failure drops those behind it. */
 function inTurn(task) {
@@ -25,6 +41,7 @@ function inTurn(task) {
     })
     .finally(() => {
       unsent -= 1;
+      if (!unsent) for (const card of cards()) card.classList.remove("sending");
       showProgress();
     });
 }
@@ -39,6 +56,8 @@ async function change(url, body) {
 }
 
 function decide(action, targets, note = "") {
+  if (targets.some(isSending)) return;
+  for (const card of targets) card.classList.add("sending");
   const ids = targets.map((card) => card.dataset.id);
   // The revisions on the screen at the key press, whatever arrives before this is sent.
   const shown = Object.fromEntries(targets.map(({ dataset }) => [dataset.id, +dataset.revision]));
@@ -51,26 +70,24 @@ function decide(action, targets, note = "") {
     // Reopening sets other curators' verdicts aside, and only they can give those again.
     if (action === "reopen") undoable.length = 0;
     else undoable.push({ ids, revert: () => change("/decisions", { action: before, shown }) });
-    say(`${DONE[action]} ${ids.length === 1 ? `entry #${ids[0]}` : `${ids.length} entries`}.`);
+    say(`You ${DONE[action]} ${ids.length === 1 ? `entry #${ids[0]}` : `${ids.length} entries`}.`);
   });
-  if (action === "accept" || action === "reject") {
-    const next = nextTodo(targets.at(-1));
-    if (!targets.includes(next)) select(next);
-  }
+  if (action === "accept" || action === "reject") select(nextTodo(targets.at(-1)));
 }
 
-const waitingIn = (section) => cards(section).filter((card) => isTodo(card) && card.dataset.status === "pending");
-const isUnsure = (card) => ["unsure", "doubtful"].includes(card.dataset.certainty);
+const waitingIn = (section) =>
+  cards(section).filter((card) => isTodo(card) && card.dataset.status === "pending");
+const isLikely = (card) => card.dataset.certainty === "likely";
 
 function showProgress() {
-  const left = cards().filter(isTodo).length;
+  const left = cards().filter((card) => isTodo(card) || isSending(card)).length;
   const done = cards().length ? "Nothing left for you here" : "";
   document.getElementById("progress").textContent = left ? `${left} to decide` : done;
   document.querySelector("[data-key=n]").classList.toggle("primary", !left);
   document.querySelector("[data-do=undoLast]").disabled = !undoable.length && !unsent;
   for (const all of document.querySelectorAll("[data-do=acceptTable]")) {
     const waiting = waitingIn(all.closest("section"));
-    const likely = waiting.filter((card) => !isUnsure(card)).length;
+    const likely = waiting.filter(isLikely).length;
     all.hidden = !waiting.length;
     all.firstElementChild.textContent = `Accept all ${waiting.length}`;
     const some = all.previousElementSibling;
@@ -79,8 +96,13 @@ function showProgress() {
   }
 }
 
-async function showForm(url, container, handle) {
-  const html = await (await request(url)).text();
+function openForm(url, container, handle) {
+  isOpeningForm = true;
+  inTurn(async () => showForm(await (await request(url)).text(), container, handle));
+  sending.then(() => (isOpeningForm = false));
+}
+
+function showForm(html, container, handle) {
   actions.cancel();
   container().insertAdjacentHTML("beforeend", html);
   const form = container().querySelector(".values-form");
@@ -92,11 +114,19 @@ async function showForm(url, container, handle) {
 }
 
 async function saveEdit(id, form) {
-  const changed = [...form.querySelectorAll("[data-was]")].filter((field) => field.value !== field.dataset.was);
+  const changed = [...form.querySelectorAll("[data-was]")].filter(
+    (field) => field.value !== field.dataset.was,
+  );
   if (!changed.length) return actions.cancel();
   const valuesBy = (read) => Object.fromEntries(changed.map((field) => [field.name, read(field)]));
-  await change(`/entries/${id}`, { revision: +form.dataset.revision, values: valuesBy((field) => field.value) });
-  const undoing = { revision: +cardOf(id).dataset.revision, values: valuesBy((field) => field.dataset.was) };
+  await change(`/entries/${id}`, {
+    revision: +form.dataset.revision,
+    values: valuesBy((field) => field.value),
+  });
+  const undoing = {
+    revision: +cardOf(id).dataset.revision,
+    values: valuesBy((field) => field.dataset.was),
+  };
   // The edit voided every earlier verdict on this entry, so those steps cannot be undone.
   undoable.splice(0, Infinity, ...undoable.filter((step) => !step.ids.includes(id)));
   undoable.push({ ids: [id], revert: () => change(`/entries/${id}`, undoing) });
@@ -105,7 +135,12 @@ async function saveEdit(id, form) {
 }
 
 async function saveNew(_form, { review: chosen = "", evidence, ...values }) {
-  const added = await postForJson(`/papers/${study}/entries`, { by: curator, review: chosen, evidence, values });
+  const added = await postForJson(`/papers/${study}/entries`, {
+    by: curator,
+    review: chosen,
+    evidence,
+    values,
+  });
   const query = chosen === review ? location.search : "";
   history.replaceState(null, "", `${location.pathname}${query}#entry-${added.id}`);
   location.reload();
@@ -127,7 +162,11 @@ const actions = {
     };
   },
   edit({ dataset: { id } }) {
-    inTurn(() => showForm(`/entries/${id}/form`, () => cardOf(id), (form) => saveEdit(id, form)));
+    openForm(
+      `/entries/${id}/form`,
+      () => cardOf(id),
+      (form) => saveEdit(id, form),
+    );
   },
   cancel() {
     document.querySelector(".values-form")?.remove();
@@ -135,12 +174,12 @@ const actions = {
     selected()?.focus({ preventScroll: true });
   },
   acceptLikely(_card, button) {
-    decide("accept", waitingIn(button.closest("section")).filter((card) => !isUnsure(card)));
+    decide("accept", waitingIn(button.closest("section")).filter(isLikely));
   },
   acceptTable(_card, button) {
     const waiting = waitingIn(button.closest("section"));
-    const unsure = waiting.filter(isUnsure).length;
-    const question = `The model is unsure of ${unsure} of these ${waiting.length} entries. Accept them all?`;
+    const unsure = waiting.length - waiting.filter(isLikely).length;
+    const question = `Not marked as likely: ${unsure} of these ${waiting.length}. Accept them all?`;
     if (!unsure || confirm(question)) decide("accept", waiting);
   },
   undoLast() {
@@ -156,7 +195,7 @@ const actions = {
     say("Reading the paper…");
     inTurn(async () => {
       const { open, html } = await postForJson("/suggest", { study: +study, review });
-      if (open) setTimeout(() => location.reload());
+      if (open) sending.then(() => location.reload());
       else document.getElementById("draft").innerHTML = html;
     });
   },
@@ -169,7 +208,7 @@ document.querySelector("aside").addEventListener("click", (event) => {
     if (card && !event.target.closest("form") && getSelection().isCollapsed) select(card);
   } else if (!curator) {
     askName();
-  } else if (event.detail < 2 || !card) {
+  } else if (event.detail < 2 || button.dataset.do === "undoLast") {
     // The second half of a double click would land on the next entry's button.
     actions[button.dataset.do](card, button);
     showProgress();
@@ -179,19 +218,25 @@ document.querySelector("aside").addEventListener("click", (event) => {
 document.getElementById("new-entry").onchange = ({ target }) => {
   const url = `/papers/${study}/form?${new URLSearchParams({ kind: target.value, review })}`;
   target.value = "";
-  inTurn(() => showForm(url, () => document.getElementById("draft"), saveNew));
+  openForm(url, () => document.getElementById("draft"), saveNew);
 };
 
 document.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
-  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]"))
+    return;
   if (key === "escape") return actions.cancel();
   if (key === "enter" && event.target.matches("textarea")) {
     event.preventDefault();
     return event.target.form.querySelector("button").click();
   }
   // While values are being typed, no key decides anything.
-  if (event.target.closest("form, select") || document.querySelector(".values-form")) return;
+  if (
+    event.target.closest("form, select") ||
+    isOpeningForm ||
+    document.querySelector(".values-form")
+  )
+    return;
   if (key in MOVES && !(key.startsWith("arrow") && event.target.id === "article")) {
     event.preventDefault();
     return move(MOVES[key]);
@@ -204,7 +249,8 @@ document.addEventListener("keydown", (event) => {
 });
 
 function buttonFor(key) {
-  if (key === "t") return selected()?.closest("section").querySelector("[data-do=acceptTable]:not([hidden])");
+  if (key === "t")
+    return selected()?.closest("section").querySelector("[data-do=acceptTable]:not([hidden])");
   return document.querySelector(`.selected [data-key=${key}], [data-key=${key}]:not(.card *)`);
 }
 

@@ -2,7 +2,8 @@
 
 export const curator = document.body.dataset.curator;
 
-const UNREACHABLE = "kbcurate is not answering. Check that it is still running, then reload this page.";
+const UNREACHABLE =
+  "kbcurate is not answering. Check that it is still running, then reload this page.";
 const MESSAGE_MILLISECONDS = 4000;
 let fading;
 

@@ -5,7 +5,8 @@ const article = document.getElementById("article");
 export const cards = (within = document) => [...within.querySelectorAll(".card")];
 export const cardOf = (id) => document.getElementById(`entry-${id}`);
 export const selected = () => document.querySelector(".card.selected");
-export const isTodo = (card) => "todo" in card.dataset;
+export const isSending = (card) => card.classList.contains("sending");
+export const isTodo = (card) => "todo" in card.dataset && !isSending(card);
 
 export function select(card, { scrollPaper = true } = {}) {
   if (!card) return;

@@ -33,7 +33,9 @@ onSubmit(byId("adding"), async ({ pmid, review }) => {
     notice.className = "notice";
     notice.textContent = `Reading ${file?.name ?? "the paper"}…`;
     try {
-      const reply = await (file ? upload(file, pmid, review) : postForJson("/suggest", { pmid, review }));
+      const reply = await (file
+        ? upload(file, pmid, review)
+        : postForJson("/suggest", { pmid, review }));
       if (reply.open && files.length <= 1) location.assign(reply.open);
       notice.outerHTML = reply.html;
     } catch (error) {
