@@ -17,13 +17,14 @@ from training.corpus import Paper, labelled_papers, read_folder
 
 # Unlabelled papers whose estimates were model-labelled for this project: all are quoted from
 # other studies or are not genetic risks. Few of the labelled papers are like that.
-WITHOUT_RISKS = frozenset(
-    """
-    18046629 18284688 21356067 22703186 23318652 23964347 27129401 28078281 30652428 32284662
-    33054725 34646395 35116935 35710434 36003761 36315513 37002323 37239058 38734904 39256447
-    39338246
-    """.split()
-)
+WITHOUT_RISKS = {
+    "18046629", "18284688", "21356067", "22703186", "23318652", "23964347", "27129401",
+    "28078281", "30652428", "32284662", "33054725", "34646395", "35116935", "35710434",
+    "36003761", "36315513", "37002323", "37239058", "38734904", "39256447", "39338246",
+}  # fmt: skip
+
+# What a hundred papers taught should not give way to a team's first few labels.
+FIRMNESS = 8
 
 
 def fit_starter(
@@ -44,9 +45,11 @@ def save_starter(extractors: dict[Task, Extractor]) -> None:
 
 
 def fit(lessons: Sequence[Lesson]) -> RiskExtractor:
-    # These labels list every risk, so they show no team's preference.
-    return replace(
-        RiskExtractor.start(RISK, starter="no").fit(lessons), preference=priors.PREFERENCE
+    fitted = RiskExtractor.start(RISK, starter="no").fit(lessons)
+    return RiskExtractor(
+        replace(fitted.linker, inverse_penalty=fitted.linker.inverse_penalty / FIRMNESS),
+        replace(fitted.judge, inverse_penalty=fitted.judge.inverse_penalty / FIRMNESS),
+        priors.PREFERENCE,  # These labels list every risk, so they show no team's preference.
     )
 
 

@@ -11,7 +11,7 @@ ANY = "any"
 _SITES = """
 adrenocortical: adrenal, adrenal cortical, adrenal gland
 anal: anus
-appendiceal: appendix
+appendiceal
 biliary: biliary tract, bile duct, gallbladder, gall bladder, hepatobiliary, hepatobiliary tract
 bladder: urinary bladder
 bone
@@ -57,7 +57,8 @@ small intestine: small bowel, small intestinal, duodenal, duodenum
 testicular: testis, testes, testicular germ cell
 thyroid
 unknown primary
-upper digestive: digestive upper, upper gastrointestinal, upper aerodigestive, upper aerodigestive tract
+upper digestive: digestive upper, upper gastrointestinal, upper aerodigestive,
+    upper aerodigestive tract
 urinary: urinary tract, urothelial, upper urinary tract, ureter, ureteral, renal pelvis, urologic
 vulvar: vulva
 """

@@ -27,11 +27,11 @@ BUILT_IN = {name: entry.split("=")[0] for entry in _HEREDITARY.split() for name 
 
 # Shaped like a symbol, and sometimes a real one, but in these papers nearly always something else.
 _OTHER_WORDS = """
-AA AC ACMG AG AJ ALL AND ASCO AT AUC BC BMI CA CADD CC CEU CG CHB CHR CI CIMBA CL CNV CR CRC CT DCIS DNA
-EAF EOC ER EUR FDR FFPE GA GC GENE GG GT GWA GWAS HBOC HNPCC HR HWE ID II III IV JPT LD LOF LOH LP
-MAF MHC MMR MRI MSI NA NCBI NCCN ND NGS NHW NR NS OC OF OR OS PC PCR PFS PR PRS PSA PTV PV QC RAF
-REF RFLP RNA RR SD SE SIR SMR SNP SNV TA TC TCGA TG THE TNBC TT UK US USA UTR VNTR VUS WES WGS WT
-YRI HER2 T1D T2D COVID19 GRCH37 GRCH38 HG18 HG19 HG38
+AA AC ACMG AG AJ ALL AND ASCO AT AUC BC BMI CA CADD CC CEU CG CHB CHR CI CIMBA CL CNV CR CRC CT DCIS
+DNA EAF EOC ER EUR FDR FFPE GA GC GENE GG GT GWA GWAS HBOC HLA HNPCC HR HWE ID II III IV JPT LD LOF
+LOH LP MAF MHC MMR MRI MSI NA NCBI NCCN ND NGS NHW NR NS OC OF OR OS PC PCR PFS PR PRS PSA PTV PV QC
+RAF REF RFLP RNA RR SD SE SIR SMR SNP SNV TA TC TCGA TG THE TNBC TT UK US USA UTR VNTR VUS WES WGS
+WT YRI HER2 T1D T2D COVID19 GRCH37 GRCH38 HG18 HG19 HG38 GI
 """
 NOT_GENES = frozenset(_OTHER_WORDS.split())
 _FAMILY = re.compile(
@@ -40,19 +40,24 @@ _FAMILY = re.compile(
     r"PTGS|PTPN|SLC|SMAD|SOD|SRD|STAT|SULT|TGFBR?|TLR|TMEM|TNF[A-Z]{0,3}|UGT|XRCC|ZNF)\d\w{0,5}|"
     r"HLA-\w+|C\w\d?orf\d+|APOE|COMT|MGMT|MSMB|MTHFR|MTRR|PPARG|TYMS|VDR|VEGFA?"
 )
-_NUMBERED_THING = re.compile(r"(?:OR|HR|RR|CI|SIR|SNP|GWAS?|CHR|IVS|NM|NP|ICD|PC|RS|PMC)\d+")
+_NUMBERED_THING = re.compile(
+    r"(?:OR|HR|RR|CI|SIR|SNP|GWAS?|CHR|IVS|NM|NP|ICD|PC|RS|PMC|RP|STEP|STAGE|NHS|WTCCC)\d+"
+)
 
 _SYMBOL = re.compile(
     r"(?<![^\W_])(?:E-cadherin|Abraxas|Chk2|EpCAM|p(?:53|1[46](?:INK4[aA]|ARF)?)|"
-    r"C(?:\d\d?|[XY])orf\d{1,3}|HLA-[A-Z]{1,4}\d?|h?[A-Z][A-Z\d]{1,14}(?:-AS\d)?)(?![^\W_])"
+    r"C(?:\d\d?|[XY])orf\d{1,3}|HLA-[A-Z]{1,4}\d?|NKX\d-\d|"
+    r"h?[A-Z][A-Z\d]{1,14}(?:-AS\d)?)(?![^\W_])"
     r"(?P<siblings>(?:(?:/| (?:and/or|and|or) )(?:\d|[A-D])(?![\w%]|[.,]\d|\s?>)){0,3})"
 )
 _GENE_AFTER = re.compile(
-    r"\)?[ *:-]\(?(?:[Gg]enes?\b|geno|locus|loci|muta|splic|h\w{3,5}zyg|[ACGT]/?[ACGT] geno|varia|polymorph|SNP|allel|haplotype|"
-    r"carrier|germ-?line|promoter|intron|exon|missense|truncating|pathogenic|null\b|rs\d|[cp]\.)"
+    r"\)?[ *:-]\(?(?:[Gg]enes?\b|geno|locus|loci|muta|splic|h\w{3,5}zyg|[ACGT]/?[ACGT] geno|"
+    r"varia|polymorph|SNP|allel|haplotype|carrier|germ-?line|promoter|intron|exon|missense|"
+    r"truncating|pathogenic|null\b|rs\d|[cp]\.)"
 )
 _GENE_BEFORE = re.compile(
-    r"(?:\bgenes?,?|\b(?:introns?|exons?)(?: \d\d?)? of|stream (?:of|from)|\bnear|\bencod\w+|"
+    r"(?:\bgenes?,?|\b(?:introns?|exons?)(?: \d\d?)? of|stream (?:of|from)|\bnear|"
+    r"encompassing|\bloc(?:us|i)|\bencod\w+|"
     r"(?:\brs\d+|SNPs?|variants?|mutations?|polymorphisms?)(?: (?:in|at|of|within))?)"
     r"(?: the)?[ (/]{1,2}$"
 )

@@ -18,14 +18,16 @@ _POOL_SEPARATORS = {"gene": ",", "cancer": ", "}
 
 _LIST_GAP = re.compile(
     r"(?: (?:years?|cancers?|genes?|mutations?|carriers))?[-\s]?(?:\([A-Za-z][\w.>-]{1,20}\))?"
-    r"\s?[,/&+–-]?\s?(?:(?:and/or|and|or) )?(?:(?:the|for|in|of) ){0,2}"
+    r"\s?[,/&+–-]?\s?(?:(?:and/or|and|or) )?(?:(?:the|for|in|of) ){0,2}(?:[a-z]{1,6}_)?"
 )
 _COMPARATOR = re.compile(
     r"(?:\b(?:vs\.?|versus|than(?: that| those)?|compared (?:with|to)|relative to|exclu\w+|except|"
-    r"without|adjust\w+ for|but not|history of)(?: (?:the|in|for|of|with|a|among)){0,3} |\bnon[- ]?)$",
+    r"without|adjust\w+ for|but not|history of)(?: (?:the|in|for|of|with|a|among)){0,3} "
+    r"|\bnon[- ]?)$",
     re.IGNORECASE,
 )
 _RISK_OF = re.compile(r"(?:risks?|incidence|ratios?|[OHR]Rs?|SIRs?) (?:of|for) (?:developing )?$")
+_LOOK_BACK = 40
 
 # The clues that speak for each name. The empty name is the option to leave the slot empty.
 Options = defaultdict[str, set[str]]
@@ -83,6 +85,11 @@ class Candidate:
         return self.links.get(slot, _UNLINKED)
 
 
+def preceded_by(pattern: re.Pattern[str], text: str, position: int) -> bool:
+    """Whether a pattern that ends in "$" matches just before the position."""
+    return bool(pattern.search(text, max(position - _LOOK_BACK, 0), position))
+
+
 def lists(text: str, mentions: Sequence[Mention]) -> list[list[Mention]]:
     """The mentions, with those that are coordinated ("A, B and C") kept together."""
     found: list[list[Mention]] = []
@@ -109,7 +116,7 @@ def offer(options: Options, slot: str, text: str, listed: Sequence[Mention], *cl
     """Add each name of a list as an option, and all of them pooled as another."""
     start = listed[0].start
     extra: tuple[str, ...] = ()
-    if _COMPARATOR.search(text, max(start - 40, 0), start):
+    if preceded_by(_COMPARATOR, text, start):
         clues = ("comparator",)
     elif not any(mention.sure for mention in listed):
         clues = tuple(f"unsure_{clue}" for clue in clues[:1])
@@ -126,4 +133,4 @@ def offer(options: Options, slot: str, text: str, listed: Sequence[Mention], *cl
 
 def _is_outcome(text: str, listed: Sequence[Mention]) -> bool:
     start, end = listed[0].start, listed[-1].end
-    return text.startswith(" risk", end) or bool(_RISK_OF.search(text, max(start - 40, 0), start))
+    return text.startswith(" risk", end) or preceded_by(_RISK_OF, text, start)

@@ -6,16 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kbcurate.article import Table
-from kbcurate.extract.risks.estimates import (
-    CUMULATIVE,
-    OTHER_STATISTIC,
-    Number,
-    find_measures,
-    find_p_value,
-    scan,
-    uses_decimal_commas,
-)
+from kbcurate.extract.risks.estimates import Number, find_p_value, scan, uses_decimal_commas
 from kbcurate.extract.risks.layout import Row, is_value
+from kbcurate.extract.risks.measures import CUMULATIVE, OTHER_STATISTIC, find_measures
 from kbcurate.extract.risks.roles import INTERVAL, LOWER, RISK, UPPER, P, role_of
 from kbcurate.findings import MEASURES
 
@@ -24,6 +17,7 @@ _BY_AGE = re.compile(r"\bages?\b|years|lifetime", re.IGNORECASE)
 _NAMES_ITS_MEASURE = re.compile(r"\b(OR|HR|RR|SIR)\b[\s=:,]{1,3}\d")
 _REFERENCE = re.compile(r"\bref", re.IGNORECASE)
 _TINY = re.compile(r"[×xX]\s?10|\d[eE]\s?[-–−]")
+_LONGEST_CELL = 300
 _COLUMNS_TO_INTERVAL = 3
 _STEPS_TO_P_VALUE = (1, 2, -1, 3, -2, -3)
 
@@ -47,6 +41,8 @@ class CellReader:
         """The estimates of a row. `heading` is the last heading row that named a statistic."""
         for column in row.columns[1:]:
             text = self.table.rows[row.index][column]
+            if len(text) > _LONGEST_CELL:
+                continue
             if named := _NAMES_ITS_MEASURE.search(text):
                 measure, how = named[1], "cell"
             elif is_value(text):
@@ -54,6 +50,8 @@ class CellReader:
             else:
                 continue
             for number in self._numbers(text) if measure else ():
+                if number.lower is None and self._holds_bounds(row, column):
+                    continue
                 if number.lower is None and (bounds := self._bounds(number.value, row, column)):
                     number.lower, number.upper = bounds
                 if _is_estimate(number, measure, how):
@@ -89,6 +87,10 @@ class CellReader:
                 return "", ""
         around = " ".join((*headers, *labels, heading, self.table.rows[row.index][column]))
         return (CUMULATIVE, "percentage") if risk and PERCENT.search(around) else self._described
+
+    def _holds_bounds(self, row: Row, column: int) -> bool:
+        """A lone number under "95% CI" is a bound."""
+        return INTERVAL in (row.role(column), role_of(self.table.rows[row.index][0]))
 
     def _numbers(self, text: str) -> list[Number]:
         numbers, _ = scan(text, self._decimal_commas)

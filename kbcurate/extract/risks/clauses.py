@@ -6,20 +6,29 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from kbcurate.article import Part
-from kbcurate.extract.risks.candidates import SLOTS, SUBJECTS, Candidate, distinct, lists, offer
-from kbcurate.extract.risks.estimates import CUMULATIVE, P_VALUE, PREPOSITION, Number
+from kbcurate.extract.risks.candidates import (
+    SLOTS,
+    SUBJECTS,
+    Candidate,
+    distinct,
+    lists,
+    offer,
+    pooled,
+)
+from kbcurate.extract.risks.cues import without_comparisons
+from kbcurate.extract.risks.estimates import P_VALUE, PREPOSITION, Number
+from kbcurate.extract.risks.measures import CUMULATIVE
 from kbcurate.extract.risks.paper import Paper
 from kbcurate.vocab.mentions import Mention
 
 _COORDINATED = re.compile(
-    rf"(?:[\s,;:=()\[\]]|{P_VALUE}|and|or|vs\.?|versus|[A-Za-z]?(?:OR|HR|RR|SIR)s?|odds ratio){{1,24}}"
+    rf"(?:[\s,;:=()\[\]]|{P_VALUE}|and|or|vs\.?|versus|"
+    r"[A-Za-z]?(?:OR|HR|RR|SIR)s?|odds ratio){1,24}+"
 )
 _BREAK = re.compile(
     rf"{P_VALUE}|, respectively|(?P<open>[(\[])|(?P<close>[)\]])|"
-    r"(?P<stop>[;,](?! ?(?:[Pp]\b|\d\d ?% ?C))|\b(?:and|but|whereas|while|or|than|compared|versus|vs)\b)"
-)
-_COMPARISON = re.compile(
-    r"(?:[Cc]ompar\w+ (?:with|to)|relative to|\bthan|versus|\bvs\b|[Aa]djust\w+ for)[^,;(]{0,50}"
+    r"(?P<stop>[;,](?! ?(?:[Pp]\b|\d\d ?% ?C))|"
+    r"\b(?:and|but|whereas|while|or|than|compared|versus|vs)\b)"
 )
 _TOUCHING = 22  # Characters between a name and its estimate, as in "ATM (odds ratio [OR], 2".
 _WORDING = 90
@@ -40,9 +49,9 @@ class Clause:
     overall: tuple[int, int]  # Its position among all of the sentence's estimates, and their count.
 
     def wording(self, text: str) -> str:
-        head = text[max(self.start, self.run_start - _WORDING) : self.run_start]
-        tail = text[self.run_end : min(self.end, self.run_end + _WORDING)]
-        return _COMPARISON.sub("", f"{head}; {tail}")
+        head = without_comparisons(text[self.start : self.run_start])
+        tail = without_comparisons(text[self.run_end : self.end])
+        return f"{head[-_WORDING:]}; {tail[:_WORDING]}"
 
 
 def split_clauses(text: str, numbers: Sequence[Number]) -> list[Clause]:
@@ -94,6 +103,8 @@ def offer_local(paper: Paper, index: int, clause: Clause, candidate: Candidate) 
             offer(options, slot, text, listed, *clues)
         if name := _respective(text, listings, clause):
             options[name].add("respectively" if "respectively" in text else "in_order")
+            for pool in (given for given in options.values() if "pool" in given):
+                pool.add("pool_of_respective")
 
 
 def _placed(
@@ -153,7 +164,7 @@ def _respective(text: str, listings: list[list[Mention]], clause: Clause) -> str
     return None
 
 
-def offer_context(paper: Paper, index: int, candidate: Candidate, clause: Clause) -> None:
+def offer_context(paper: Paper, index: int, clause: Clause, candidate: Candidate) -> None:
     """Offer the names that the sentence may inherit from its paragraph, heading or paper."""
     sentences = paper.article.sentences
     sentence = sentences[index]
@@ -171,6 +182,8 @@ def offer_context(paper: Paper, index: int, candidate: Candidate, clause: Clause
                 clue = ("paragraph" if distance else "previous") + "_among" * (len(names) > 1)
                 for name in names:
                     options[name].add(prefix + clue)
+                if slot == "gene" and len(names) == 2 and not prefix:
+                    options[pooled(slot, names)].add("previous_pool")
                 if not prefix and len(names) == clause.length > 1:
                     options[names[clause.position]].add("in_previous_order")
                 elif len(names) > 1:

@@ -3,43 +3,46 @@
 import re
 from functools import lru_cache
 
-# The starts of words. An underscore stands for a space, and "$" for the end of a word.
+# The starts of words. An underscore stands for a space, and "$" for the end of a word. Where two
+# kinds match at one place, the earlier wins.
 _STEMS = {
     "background": "non.?carrier general_pop wild.?type mutation.negative",
+    "stratum": r"stratif subgroup (?:in|among|for)_(?:[\w-]+_)?(?:smoke|drinke|young|old)\w* "
+    r"(?:those|carriers|women|men)_with_(?:\w+_){0,4}(?:family_history|[\w-]+_relatives)",
     "genetic": "carrier carry carried mutat allel genotyp variant polymorph snp haplotyp homozyg "
     "heterozyg germ.?line dominant recessive additive truncat missense deletion pathogenic locus "
     "loci biallel monoallel genes?$ hereditary",
-    "outcome": "surviv mortal death died prognos recurren relapse progression response remission "
-    "toxicit metasta pfs$ dfs$ rfs$ efs$",
-    "os": "os$",  # Overall survival, or else osteosarcoma.
     "syndrome": "syndrome lynch hnpcc polyposis neurofibromatosis ataxia.tel",
+    "outcome": "survival(?!_anal|_meth|_model) mortality death died prognos recurrence relapse "
+    "progression (?<!damage_)(?<!dose.)(?<!immune_)response remission toxicit [dpre]fs$",
+    "os": "os$",  # Overall survival, or else osteosarcoma.
     "intervention": "oophorect salpingo mastect rrso$ rrm$ surgery tamoxifen chemother radiother "
-    "therapy treatment aspirin contracepti breast.?fe undergo underwent uptake risk.reduc",
-    "covariate": "smok alcohol bmi$ obes parity parous menarche hormone educat diet pack drink "
-    "exposure intake grade$ nodal node$ size$ sex$ gender older$ younger$ per_year screening",
+    "therapy treatment aspirin contracepti breast.?fe undergo underwent uptake risk.reducing",
+    "covariate": "smok alcohol bmi$ body.mass obes parity parous menarche hormone(?!.rec) educat "
+    "diet pack drink exposure intake (?<!high.)(?<!low.)grade$ nodal node$ size$ gender$ "
+    r"sex$(?!.(?:spec|match|adj)) (?:older|younger|increasing)_age$ per_(?:\d+_)?year",
     "family": "relatives fdr sdr mother sister family_history",
-    "carrying": r"predict histolog patholog likelihood_of likely_to_(?:have|carry|harbo|be$) "
-    "(?:positive|test)_result mutation_status predomina characteristic feature independent_factor",
+    "carrying": "predict(?:or|ive|ing|s$|ed_(?:an?|the)$) likelihood_of_(?!devel) likely_to_have$ "
+    "(?:positive|test)_result independent_factor",
+    "features": "histolog (?:clinico)?patholog(?:y|ic) mutation_status predomina characteristic "
+    "feature",
     "somatic": "somatic expression methylat instabil immunohisto ihc$ staining tumou?rs_with",
-    "quoted": "previous earlier prior$ reported publish literature colleagues al$ recent known "
-    "others$ another$ suggested they$ authors",
+    "quoted": "previous earlier prior$ (?<!self.)reported publish literature colleagues al$ recent "
+    "known others$ another$ suggested they$ authors",
     "hearsay": r"(?:has|have)_(?:\w+_)?been$ was_shown an?_(?:\w+_){0,2}(?:study|meta-analysis)$",
     "own": "we$ our$ present$ current$ here$",
-    "power": r"power(?:ed)?$ simulat to_detect sample_size",
+    "power": "power(?:ed)?$ simulat to_detect sample_size",
     "planning": "assum hypothe threshold defined considered criteri would$ classified",
     "comparison": "interaction heterogeneity difference trend$",
-    "summary": "combined overall pooled meta joint total$ all$",
+    "summary": "combined overall pooled meta(?!sta|bol) joint total$ all$",
     "stage": "replicat discovery stage phase follow validation gwas",
     "review": "review overview guideline perspective update$",
-    "risk": "risk susceptib predispos penetrance",
+    "risk": "risk susceptib predispos penetrance inciden",
 }
-_CUE = re.compile(
-    r"\b(?:{})".format(
-        "|".join(
-            f"(?P<{kind}>{'|'.join(stems.split())})".replace("$", r"\b").replace("_", " ")
-            for kind, stems in _STEMS.items()
-        )
-    )
+_KINDS = (f"(?P<{kind}>{'|'.join(stems.split())})" for kind, stems in _STEMS.items())
+_CUE = re.compile(rf"\b(?=[a-z])(?:{'|'.join(_KINDS)})".replace("$", r"\b").replace("_", " "))
+_COMPARISON = re.compile(
+    r"(?:[Cc]ompar\w+ (?:with|to)|relative to|\bthan|versus|\bvs\b|[Aa]djust\w+ for)[^,;(]{0,50}"
 )
 
 
@@ -47,3 +50,8 @@ _CUE = re.compile(
 def cues_in(where: str, text: str) -> frozenset[str]:
     """Such as "title:outcome", for a title that speaks of survival."""
     return frozenset(f"{where}:{match.lastgroup}" for match in _CUE.finditer(text.lower()))
+
+
+def without_comparisons(text: str) -> str:
+    """What an estimate is compared with, or adjusted for, is not what it is about."""
+    return _COMPARISON.sub("", text)

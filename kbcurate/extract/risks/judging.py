@@ -1,28 +1,13 @@
 """What tells a genetic risk that the paper itself found from its other estimates."""
 
 from kbcurate.extract.risks.candidates import SUBJECTS, Candidate
-from kbcurate.extract.risks.estimates import CUMULATIVE
+from kbcurate.extract.risks.measures import CUMULATIVE
 from kbcurate.extract.risks.paper import Paper
+from kbcurate.extract.risks.priors import JUDGE
 from kbcurate.extract.risks.statements import Statement
 from kbcurate.models.linear import Features, LinearScorer
 
-_COMBINATIONS = {
-    "beside_genes": {"lists_genes", "nothing_genetic", "variant:none"},
-    **{
-        name: set(name.split("&"))
-        for name in (
-            "table&cites",
-            "hazard&survival_paper",
-            "hazard&sentence:os",
-            "near:intervention&variant:none",
-            "nothing_genetic&cancer:far",
-            "no_subject&title:syndrome",
-            "near:covariate&nothing_genetic",
-            "near:family&nothing_genetic",
-            "header:background&no_interval",
-        )
-    },
-}
+_COMBINATIONS = {name: set(name.split("&")) for name in JUDGE.coefficients if "&" in name}
 
 
 def judge_features(paper: Paper, statement: Statement, judge: LinearScorer) -> Features:
@@ -42,6 +27,8 @@ def _place_cues(paper: Paper, candidate: Candidate) -> set[str]:
         cues.add("no_subject")
     if cues.isdisjoint(("gene:near", "variant:near", "near:genetic")):
         cues.add("nothing_genetic")
+    if candidate.estimate == 1 and candidate.measure != CUMULATIVE and candidate.lower is None:
+        cues.add("unity")
     if candidate.measure == CUMULATIVE:
         cues.add("aged" if candidate.link("age").name else "ageless")
     elif candidate.measure == "HR":

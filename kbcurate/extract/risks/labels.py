@@ -1,9 +1,11 @@
 """What the labels of a cell's row and column say about age, subgroup and carriers."""
 
 import re
+from collections.abc import Iterator
 
 from kbcurate.article import Table
 from kbcurate.extract.risks.candidates import SUBJECTS
+from kbcurate.extract.risks.estimates import CONFIDENCE
 from kbcurate.extract.risks.layout import Row, is_value
 from kbcurate.extract.risks.paper import Paper
 from kbcurate.extract.risks.roles import COUNT, role_of
@@ -17,19 +19,24 @@ _AGE_LABEL = re.compile(
     re.IGNORECASE,
 )
 _AGE_WORD = re.compile(r"\bage|year", re.IGNORECASE)
+_AGE_HEADER = re.compile(r"[Aa]ge\b")
 _DURATION = re.compile(r"since|after|follow|\btime\b|\d[- ]y(?:ea)?r? (?:cumulative|risk)", re.I)
 _CARRIERS_HEADER = re.compile(
     r"(?:no\.? of |number of |total )?(?:mutation )?carriers\W{0,3}(?:no?\W{0,2})?", re.IGNORECASE
 )
 _DESCRIBES_VARIANT = re.compile(
-    r"(?i:chr|position|allele|region|band|function|location|direction)|^[A-Z]{1,2}A$"
+    r"(?i:chr|position|allele|region|band|function|location|direction|annotat|context)|^[A-Z]{1,2}A$"
 )
-_MARKS = re.compile(r"\^\S{1,4}|[*†‡§¶]|,?\s?[(\[](?:[Nn] ?=|9\d ?%)[^()]{0,30}[)\]]")
+_MARKS = re.compile(
+    rf"\^\S{{1,4}}|[*†‡§¶]|[(\[](?:[Nn] ?=|\d[\d,]{{0,9}} ?(?:/|cases)|%)[^()]{{0,50}}[)\]]|"
+    rf"[(\[]?{CONFIDENCE}[)\]]?"
+)
 _FILLER = re.compile(
-    r"\b(?:carriers?|mutations?|variants?|pathogenic|estimated?|risk|and|or|of|by|to|age|years?|"
-    r"CI|P\w?|value)\b",
+    r"\b(?:carriers?|mutations?|variants?|pathogenic|estimated?|risk|and|or|of|by|to|at|age|years?|"
+    r"CI|P\w?|value|yes|no|ref\w{0,6})\b",
     re.IGNORECASE,
 )
+_OTHER_COLUMNS = re.compile(r"\bNo\.|\b[Pp].?[Vv]alue")
 _INFORMATIVE = re.compile(r"[^\W\d]{2}|\d[-–]\d|[<>≤≥]")
 _LONGEST_LABEL = 80
 
@@ -43,7 +50,7 @@ def age_of(paper: Paper, table: Table, row: Row, column: int, heading: str) -> s
         if position < column and row.role(position) != COUNT:
             places += [(label, around)] * (unheaded or bool(_AGE_WORD.search(around)))
     for text, around in (*places, (heading, heading), (table.caption, ""), (table.footnotes, "")):
-        if _DURATION.search(around):
+        if _DURATION.search(around) and not around.lower().startswith("age"):
             return None
         if bare := _AGE_LABEL.fullmatch(text):
             return bare[1]
@@ -61,25 +68,42 @@ def carriers_of(row: Row) -> str | None:
     return counts[0] if len(counts) == 1 and counts[0].isdecimal() and len(counts[0]) < 8 else None
 
 
-def group_labels(row: Row, column: int, aged: bool) -> list[str]:
-    """The labels to a cell's left that can name a group of people."""
-    return [
-        text
-        for position, text in row.labels.items()
-        if position < column
-        and not (is_value(text) and (aged or position > row.columns.start))
-        and not _DESCRIBES_VARIANT.search(row.header(position))
-        and not GENE_HEADER.search(row.header(position))
-    ]
+def group_labels(row: Row, column: int, heading: str, aged: bool) -> Iterator[str]:
+    """The texts around a cell that can name a group of people. If `aged`, an age is no group."""
+    yield heading
+    for position, text in row.labels.items():
+        header = row.header(position)
+        if position > column or _DESCRIBES_VARIANT.search(header) or GENE_HEADER.search(header):
+            continue
+        if not is_value(text):
+            yield text
+        elif not aged and (
+            _AGE_HEADER.match(header) or (_AGE_HEADER.match(heading) and not position)
+        ):
+            yield f"age {text}"
+    yield from row.headers[column]
 
 
 def subgroup_part(paper: Paper, label: str) -> str:
-    """A label without its footnote marks, or nothing if other parts of the risk say as much."""
-    if len(label) > _LONGEST_LABEL or role_of(label) == COUNT:
+    """What a label adds to the other parts of the risk, without its marks and counts."""
+    if len(label) > _LONGEST_LABEL or role_of(label) == COUNT or _OTHER_COLUMNS.search(label):
         return ""
-    rest = label = _MARKS.sub("", label).strip()
-    for kind in (*NAMED_SLOTS, "measure"):
-        for name in paper.mentions(kind, label):
-            if name.sure or kind == "cancer":
-                rest = rest[: name.start] + " " * (name.end - name.start) + rest[name.end :]
-    return label if _INFORMATIVE.search(_FILLER.sub("", rest)) else ""
+    known = ", ".join(paper.names("subgroup", label))
+    if paper.names("gene", label) or paper.names("variant", label):
+        return known
+    label = _without(paper, ("measure",), without_marks(label))
+    rest = _FILLER.sub("", _without(paper, ("cancer", "sex", "race"), label))
+    return " ".join(label.split()).strip(" ,:;") if _INFORMATIVE.search(rest) else known
+
+
+def without_marks(label: str) -> str:
+    return _MARKS.sub("", label).strip()
+
+
+def _without(paper: Paper, kinds: tuple[str, ...], text: str) -> str:
+    spans = [
+        (mention.start, mention.end) for kind in kinds for mention in paper.mentions(kind, text)
+    ]
+    for start, end in spans:
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text

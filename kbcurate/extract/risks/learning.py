@@ -6,33 +6,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from kbcurate.extract.extractor import Label, Lesson
+from kbcurate.extract.risks.batch import Batch
 from kbcurate.extract.risks.judging import judge_features
 from kbcurate.extract.risks.linking import link_features
 from kbcurate.extract.risks.matching import Match, agrees, match_labels, stated
 from kbcurate.extract.risks.paper import Paper
 from kbcurate.extract.risks.preference import preference_features
 from kbcurate.extract.risks.statements import Statement, find_statements
-from kbcurate.models.linear import Features, LinearScorer
+from kbcurate.models.linear import LinearScorer
 
 DIRECT_WEIGHT = 2.0
 DISTANT_WEIGHT = 0.3
 ANCHOR_WEIGHT = 1.0
 _TAUGHT_SLOTS = ("variant", "gene", "cancer", "age")
-
-
-@dataclass
-class Batch:
-    features: list[Features] = field(default_factory=list)
-    labels: list[bool] = field(default_factory=list)
-    weights: list[float] = field(default_factory=list)
-
-    def add(self, features: Features, label: bool, weight: float) -> None:
-        self.features.append(features)
-        self.labels.append(label)
-        self.weights.append(weight)
-
-    def teach(self, scorer: LinearScorer) -> LinearScorer:
-        return scorer.fit(self.features, self.labels, self.weights)
 
 
 @dataclass
@@ -67,8 +53,7 @@ class Examples:
             wanted = stated(match.risk, slot)
             # A spreadsheet's blank says nothing, but a curator has seen that a part is empty.
             for candidate in candidates if wanted or match.label.direct else ():
-                options = candidate.options.get(slot, {})
-                self._add_contrasts(slot, options, wanted, weight / len(candidates))
+                self._add_contrasts(slot, candidate.options[slot], wanted, weight / len(candidates))
 
     def _add_contrasts(
         self, slot: str, options: Mapping[str, set[str]], wanted: str, weight: float
@@ -82,7 +67,6 @@ class Examples:
                 gap = Counter(link_features(slot, options[right]))
                 gap.subtract(link_features(slot, clues))
                 self.links.add(gap, True, weight)
-                self.links.add({clue: -value for clue, value in gap.items()}, False, weight)
 
     def _add_verdicts(
         self, paper: Paper, statements: list[Statement], matches: list[Match]

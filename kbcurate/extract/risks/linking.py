@@ -24,6 +24,7 @@ def link_features(slot: str, clues: Iterable[str]) -> Features:
 class Linker:
     paper: Paper
     scorer: LinearScorer
+    _tabulated: dict[str, str] = field(default_factory=dict)  # Genes by variant, from table rows.
     _margins: dict[tuple[str, frozenset[str]], float] = field(default_factory=dict)
 
     def link(self, candidate: Candidate) -> None:
@@ -33,10 +34,16 @@ class Linker:
             options[slot][""].add("none_table" if "table" in candidate.cues else "none_text")
         for names in options.values():
             names[""].add("none")
+        if not self.paper.is_about_cancer:
+            options["cancer"][""].add("other_disease")
         self._describe_genes(options["gene"])
         if len(options["variant"]) > 1:
-            self._tell_variants(options["variant"], self._choose("gene", options["gene"]))
-            self._tell_genes(options["gene"], self._choose("variant", options["variant"]))
+            gene = self._choose("gene", options["gene"])
+            self._tell_variants(options["variant"], gene)
+            variant = self._choose("variant", options["variant"])
+            if "row" in options["gene"][gene.name] & options["variant"][variant.name]:
+                self._tabulated[variant.name] = gene.name
+            self._tell_genes(options["gene"], variant)
         candidate.links = {slot: self._choose(slot, names) for slot, names in options.items()}
 
     def _describe_genes(self, genes: Options) -> None:
@@ -50,14 +57,20 @@ class Linker:
     def _tell_variants(self, variants: Options, gene: Link) -> None:
         if gene.near and gene.name not in self.paper.modified_genes:
             for variant, clues in variants.items():
-                if owner := self.paper.gene_of.get(variant):
+                if "row" in clues:
+                    continue
+                if owner := self._gene_of(variant):
                     clues.add("of_the_gene" if owner == gene.name else "of_another_gene")
 
     def _tell_genes(self, genes: Options, variant: Link) -> None:
-        if owner := self.paper.gene_of.get(variant.name):
+        if owner := self._gene_of(variant.name):
             genes[owner].add("has_the_variant" if variant.near else "has_inherited_variant")
         elif variant.name.startswith("rs"):
-            genes[""].add("variant_without_gene")
+            titled = self.paper.names("gene", self.paper.article.title)
+            genes[""].add("variant_without_gene" if titled else "locus_without_gene")
+
+    def _gene_of(self, variant: str) -> str | None:
+        return self._tabulated.get(variant) or self.paper.gene_of.get(variant)
 
     def _choose(self, slot: str, options: Options) -> Link:
         margins = {name: self._margin(slot, frozenset(clues)) for name, clues in options.items()}

@@ -6,19 +6,25 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kbcurate.extract.extractor import Label, Lesson
-from kbcurate.extract.risks.candidates import SUBJECTS, InCell, InSentence
+from kbcurate.extract.risks.candidates import Candidate, InSentence
 from kbcurate.extract.risks.statements import Statement
-from kbcurate.findings import Risk
+from kbcurate.findings import Evidence, Risk
 from kbcurate.vocab.cancers import canonical_cancer
 from kbcurate.vocab.genes import canonical_gene
 from kbcurate.vocab.variants import find_variants, variant_key
 from kbcurate.vocab.vocabulary import Vocabulary
 
+# A paper can print one value many times over, so other things have to agree too.
+_AGREEMENT = {"variant": 2.0, "gene": 1.0, "cancer": 1.0, "age": 1.0}
+_SAME_INTERVAL, _OTHER_INTERVAL = 3.0, -1.5
+_JUDGED_PLACE, _MATCHED_PLACE = 2.0, 0.5
+_LEAST_FIT = 0.6
+
 
 class Match(NamedTuple):
     statement: Statement
     label: Label
-    risk: Risk  # The label's values, under the names that this package uses.
+    risk: Risk  # The label's values, under the names that the vocabulary gives them.
 
 
 def stated(risk: Risk, slot: str) -> str:
@@ -30,7 +36,7 @@ def agrees(slot: str, name: str, wanted: str) -> bool:
     if not (name and wanted):
         return name == wanted
     if slot == "variant":
-        return bool(_variant_keys(name) & _variant_keys(wanted))
+        return not _variant_keys(name).isdisjoint(_variant_keys(wanted))
     return set(re.split(", ?", name)) == set(re.split(", ?", wanted))
 
 
@@ -41,11 +47,11 @@ def match_labels(lesson: Lesson, statements: list[Statement]) -> list[Match]:
         by_value[statement.risk.estimate].append(statement)
     matches = []
     for label in lesson.labels:
-        if isinstance(label.values, Risk) and label.values.estimate:
+        if isinstance(label.values, Risk):
             risk = _normalised(label.values, lesson.hints.vocabulary)
-            fits = {s: _fit(s, label, risk) for s in by_value[risk.estimate]}
-            if fits and fits[best := max(fits, key=fits.__getitem__)] > 0:
-                matches.append(Match(best, label, risk))
+            options = (Match(statement, label, risk) for statement in by_value[risk.estimate])
+            if (best := max(options, key=_fit, default=None)) and _fit(best) > _LEAST_FIT:
+                matches.append(best)
     return matches
 
 
@@ -62,25 +68,25 @@ def _variant_keys(name: str) -> set[str]:
     return {variant_key(variant.name) for variant in find_variants(name)}
 
 
-def _fit(statement: Statement, label: Label, risk: Risk) -> float:
-    """A value can be printed many times over, so something else has to agree too."""
+def _fit(match: Match) -> float:
+    statement, label, risk = match
     found = statement.risk
-    fit = 0.0
+    fit = sum(
+        weight * chance
+        for slot, weight in _AGREEMENT.items()
+        if (wanted := stated(risk, slot))
+        for name, chance in statement.links[slot].chances.items()
+        if agrees(slot, name, wanted)
+    )
     if risk.ci_lower is not None and found.ci_lower is not None:
-        fit += 3 if (risk.ci_lower, risk.ci_upper) == (found.ci_lower, found.ci_upper) else -1.5
-    for slot in (*SUBJECTS, "age"):
-        if wanted := stated(risk, slot):
-            chance = sum(
-                p for name, p in statement.links[slot].chances.items() if agrees(slot, name, wanted)
-            )
-            fit += (2 if slot == "variant" else 1) * chance
-    places = {
-        InCell(e.table, e.row, e.column) if e.table is not None else e.sentence
-        for e in label.places
-    }
-    if any(
-        (c.place.sentence if isinstance(c.place, InSentence) else c.place) in places
-        for c in statement.candidates
-    ):
-        fit += 2 if label.direct else 0.5
-    return fit - 0.6
+        same = (risk.ci_lower, risk.ci_upper) == (found.ci_lower, found.ci_upper)
+        fit += _SAME_INTERVAL if same else _OTHER_INTERVAL
+    if any(_is_at(c, place) for c in statement.candidates for place in label.places):
+        fit += _JUDGED_PLACE if label.direct else _MATCHED_PLACE
+    return fit
+
+
+def _is_at(candidate: Candidate, place: Evidence) -> bool:
+    if isinstance(candidate.place, InSentence):
+        return candidate.place.sentence == place.sentence
+    return candidate.place == (place.table, place.row, place.column)

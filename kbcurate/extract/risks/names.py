@@ -8,7 +8,7 @@ from itertools import pairwise
 from kbcurate.article import Article, Part
 from kbcurate.extract.risks import qualifiers
 from kbcurate.extract.risks.candidates import distinct, pooled
-from kbcurate.extract.risks.estimates import find_measures
+from kbcurate.extract.risks.measures import find_measures
 from kbcurate.vocab.abbreviations import find_abbreviations
 from kbcurate.vocab.cancers import ANY, find_cancers
 from kbcurate.vocab.genes import BUILT_IN, find_symbols
@@ -28,6 +28,7 @@ _LONG_FORM_OF_NO_GENE = re.compile(
 )
 _FOLLOWS_NO_GENE = re.compile(r" (?:domain|categor|stud|cohort|consort|data|score|model|sample)")
 _LONG_FORM_OF_NO_CANCER = re.compile(r"stud|consort|regist|famil|gene|score|risk", re.IGNORECASE)
+_CANCER_WORD = re.compile(r"[Cc]ancer|[Tt]umou?r|alignan|eoplas|(?<!glauc)omas?\b|euka?emia|Lynch")
 _SITE_ALONE = re.compile(r"\s?(?:[(\[,;:)^*/]|$)| (?:\d|(?:and|or|was|were|tissues?|risks?)\b)")
 _SHORT_FORM = re.compile(r"\b[A-Z][A-Za-z]{1,6}\b")
 _ALIAS_GAP = re.compile(r"\s?[(\[,;/:=–-]?\s?(?:or |also known as )?")
@@ -75,6 +76,13 @@ class Names:
             texts.append(table.caption)
             texts += (c.text for c in table.cells if len(c.text) > _LONGEST_BARE_VARIANT)
         return [text for text in texts if self.mentions("spelling", text)]
+
+    @cached_property
+    def is_about_cancer(self) -> bool:
+        """If not, "brain" or "skin" is only an organ."""
+        hits = sum(bool(_CANCER_WORD.search(text)) for text in self.own_texts)
+        summary = (s.text for s in self.article.sentences if s.part in (Part.TITLE, Part.ABSTRACT))
+        return 10 * hits > len(self.own_texts) or any(map(_CANCER_WORD.search, summary))
 
     def _genes(self, text: str) -> list[Mention]:
         return [
@@ -133,7 +141,7 @@ class Names:
     def _cancers(self, text: str) -> list[Mention]:
         found = {
             m.start: m._replace(sure=True)
-            if m.name != ANY and _SITE_ALONE.match(text, m.end)
+            if self.is_about_cancer and m.name != ANY and _SITE_ALONE.match(text, m.end)
             else m
             for m in find_cancers(text, self._vocabulary)
         }

@@ -8,7 +8,7 @@ from functools import cached_property
 from kbcurate.article import Part
 from kbcurate.extract.risks.candidates import SUBJECTS, Options, distinct, lists, pooled
 from kbcurate.extract.risks.cues import cues_in
-from kbcurate.extract.risks.estimates import RATIOS
+from kbcurate.extract.risks.measures import RATIOS
 from kbcurate.extract.risks.names import OWN_PARTS, Names
 from kbcurate.vocab.cancers import ANY
 
@@ -42,7 +42,6 @@ class Paper(Names):
             "review": Part.INTRODUCTION in parts and parts.isdisjoint((Part.METHODS, Part.RESULTS)),
             "not_a_genetics_paper": not any(map(self.is_genetic, texts)),
             "survival_paper": "abstract:outcome" in cues_in("abstract", abstract),
-            "several_genes": len(self._topics["gene"]) > 1,
         }
         return cues_in("title", article.title) | {kind for kind, holds in kinds.items() if holds}
 
@@ -72,7 +71,8 @@ class Paper(Names):
         for text in self.texts_with_variants:
             for variant, gene, weight in self._neighbours(text):
                 votes[variant][gene] += weight
-        return {variant: genes.most_common(1)[0][0] for variant, genes in votes.items()}
+        best = {variant: genes.most_common(1)[0] for variant, genes in votes.items()}
+        return {variant: gene for variant, (gene, weight) in best.items() if weight > 1}
 
     def _neighbours(self, text: str) -> Iterator[tuple[str, str, int]]:
         genes = [g for g in self.mentions("gene", text) if g.sure]
@@ -97,6 +97,8 @@ class Paper(Names):
 
     def _frequent(self, slot: str) -> dict[str, list[str]]:
         """The names that take a large share of the paper's mentions."""
+        if slot == "cancer" and not self.is_about_cancer:
+            return {}
         counts: Counter[str] = Counter()
         total = OWN_PARTS[Part.ABSTRACT]  # So that one passing mention is not the whole topic.
         for sentence in self.article.sentences:

@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from kbcurate.extract.risks.estimates import CONFIDENCE, OTHER_STATISTIC, find_measures
+from kbcurate.extract.risks.estimates import CONFIDENCE
+from kbcurate.extract.risks.measures import OTHER_STATISTIC, find_measures
 
 INTERVAL, LOWER, UPPER, P, COUNT = "interval", "lower", "upper", "p", "count"
 RISK = "risk"  # Of no stated measure.
@@ -18,13 +19,13 @@ _BOUND = re.compile(
     r"(?:95|C[IL]|OR|confidence|limit|bound|interval|of|for|[()%_\s-])*+",
     re.IGNORECASE,
 )
-_TRANSFORMED = re.compile(r"\b(?:log|ln|SE|s\.e)\b")
+_TRANSFORMED = re.compile(r"\b(?:log|ln|SE|s\.e|[Bb]eta|β)\b")
 _OTHER = re.compile(
     r"\b(?:[A-Z]AF\b|SD\b|[rRI]\^?2|χ|(?i:freq|power|person[- ]?y|per 1[0, ]{1,7}|rates?\b|"
     r"position|weight|attributable|range\b|survival$))"
 )
 _COUNT = re.compile(
-    r"(?:[Nn]o?\b(?![- ](?!of|at)[a-z]{2})|Number|#|(?i:obs|exp(?:ected|\b)|events|at risk))"
+    r"(?:[Nn]o?\b(?![- ](?!of|at)[a-z]{2})|Number|#|[OE]$|(?i:obs|exp(?:ected|\b)|events|at risk))"
 )
 _RISK = re.compile(r"\brisks?\b(?! (?:allele|factor|group|geno|varia|loc))|probabilit", re.I)
 _INTERVAL = re.compile(rf"[(\[]?{CONFIDENCE}")

@@ -8,8 +8,8 @@ from itertools import chain
 
 from kbcurate.article import Article
 from kbcurate.extract.risks.candidates import SLOTS, SUBJECTS, Candidate, InCell, Link
-from kbcurate.extract.risks.estimates import CUMULATIVE
 from kbcurate.extract.risks.linking import Linker
+from kbcurate.extract.risks.measures import CUMULATIVE
 from kbcurate.extract.risks.paper import Paper
 from kbcurate.extract.risks.prose import find_in_prose
 from kbcurate.extract.risks.tables import find_in_tables

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
-from kbcurate.extract.risks.candidates import Candidate, InCell, Options, lists, offer
+from kbcurate.extract.risks.candidates import SLOTS, Candidate, InCell, Options, lists, offer
 from kbcurate.extract.risks.cells import PERCENT, CellReader, Reading
-from kbcurate.extract.risks.cues import cues_in
-from kbcurate.extract.risks.estimates import CUMULATIVE
+from kbcurate.extract.risks.cues import cues_in, without_comparisons
 from kbcurate.extract.risks.labels import (
     GENE_HEADER,
     NAMED_SLOTS,
@@ -17,8 +16,10 @@ from kbcurate.extract.risks.labels import (
     carriers_of,
     group_labels,
     subgroup_part,
+    without_marks,
 )
 from kbcurate.extract.risks.layout import Row, is_value, read_rows
+from kbcurate.extract.risks.measures import CUMULATIVE
 from kbcurate.extract.risks.paper import Paper
 from kbcurate.extract.risks.roles import role_of
 from kbcurate.vocab.cancers import ANY
@@ -26,10 +27,15 @@ from kbcurate.vocab.mentions import Mention
 
 _SOURCE_HEADER = re.compile(r"author|^ref(?:erence)?s?\b|\byear$|^stud(?:y|ies)$", re.IGNORECASE)
 _CITED = re.compile(r"et al|\[\d{1,3}[\],]|\b(?:19|20)\d\d\b")
-_GENOTYPE = re.compile(r"[ACGT]{1,2}(?:\s?[/+]\s?[ACGT]{1,2}){0,3}\b|[A-Z][a-z]{2}/[A-Z][a-z]{2}\b")
+_GENOTYPE = re.compile(
+    r"[ACGT]{1,2}(?:\s?[/+]\s?[ACGT]{1,2}){0,3}\b|[A-Z][a-z]{2}/[A-Z][a-z]{2}\b|Dominant|Recessive|Additive|Per.allele"
+)
 _EVERY_SITE = re.compile(r"(?:all|any|total|overall)\b", re.IGNORECASE)
 _BUT = re.compile(r"\b(?:non|except|exclu|other than|but)", re.IGNORECASE)
+_PLAIN_WORDS = re.compile(r"[A-Z][a-z ,/-]{2,40}")
+_OTHER_GENES = re.compile(r"\bgenes?\b|^(?:Any|All|Total)\b")
 _SITE_HEADER = re.compile(r"cancer|site|tumou?r|organ|malignan", re.IGNORECASE)
+_MOST_NAMES = 20  # A note that names more than this says nothing about any one cell.
 
 
 class _Source(NamedTuple):
@@ -60,10 +66,12 @@ class _Walk:
     def __init__(self, paper: Paper, index: int) -> None:
         self.paper, self.index, self.table = paper, index, paper.article.tables[index]
         self.heading = ""  # Of the current group of rows.
+        self.indents: bool | None = False  # Whether that group's first row is indented.
         self.above: dict[str, tuple[Row, _Source]] = {}  # The last row to name each slot.
         self.repeats = Counter(cell.text for cell in self.table.cells)
         self.subgroup_part = cache(partial(subgroup_part, paper))
         self.options = cache(self._options)
+        self.lists_sites = cache(self._lists_sites)
 
     def candidates(self) -> Iterator[Candidate]:
         reader = CellReader(self.table)
@@ -77,9 +85,8 @@ class _Walk:
             return
         in_rows = [{slot: self._in_row(slot, row) for slot in NAMED_SLOTS} for row in rows]
         lists_genes = any(source.sure for named in in_rows for source in named["gene"])
-        indented = False
         for row, found, named in zip(rows, readings, in_rows, strict=True):
-            self._enter(row, outdented=indented and not row.indented)
+            self._enter(row)
             sources = {slot: named[slot] + self._inherited(slot, row, named) for slot in named}
             for reading in filter(partial(self._is_plausible, row), found):
                 candidate = self._candidate(row, reading, sources)
@@ -88,19 +95,26 @@ class _Walk:
             for slot, own in named.items():
                 if source := next((source for source in own if source.sure), None):
                     self.above[slot] = row, source
-            indented = row.indented
 
-    def _enter(self, row: Row, outdented: bool) -> None:
+    def _enter(self, row: Row) -> None:
+        """Forget the names whose reach ends at this row."""
         if row.heading:
-            self.heading = row.heading
+            self.heading, self.indents = row.heading, None
             self.above = {slot: seen for slot, seen in self.above.items() if seen[0].heading}
-        elif outdented:
-            self.heading, self.above = "", {}
+        elif self.indents is None:
+            self.indents = row.indented
+        elif self.indents and not row.indented:
+            self.heading, self.indents, self.above = "", False, {}
+        elif not row.indented:
+            self.above = {slot: seen for slot, seen in self.above.items() if not seen[0].indented}
 
     def _in_row(self, slot: str, row: Row) -> list[_Source]:
         sources: list[_Source] = []
         for column, text in (row.labels or {row.columns.start: row.heading}).items():
-            if mentions := not text.isdigit() and self._label_names(slot, text, row.header(column)):
+            mentions = () if text.isdigit() else self._label_names(slot, text, row.header(column))
+            if slot == "cancer" and not mentions and self._is_unknown_site(row, column):
+                mentions = (Mention(without_marks(text).lower(), 0, len(text)),)
+            if mentions:
                 clue = "row_later" if any(source.sure for source in sources) else "row"
                 sources.append(_Source(text, mentions, clue))
         return sources
@@ -110,7 +124,7 @@ class _Walk:
         mentions = self.paper.mentions(slot, text)
         if slot == "gene" and GENE_HEADER.search(header):
             return tuple(mention._replace(sure=True) for mention in mentions)
-        if slot != "cancer":
+        if slot != "cancer" or not self.paper.is_about_cancer:
             return tuple(mentions)
         if (
             _EVERY_SITE.match(text)
@@ -119,6 +133,24 @@ class _Walk:
         ):
             return (Mention(ANY, 0, len(text)),)
         return tuple(m._replace(sure=m.sure or m.name != ANY) for m in mentions)
+
+    def _is_unknown_site(self, row: Row, column: int) -> bool:
+        """Plain words in a column of sites name a site too, and must not inherit the one above."""
+        text = row.labels.get(column, "")
+        if (
+            row.indented
+            or self.repeats[text] > 1
+            or not _PLAIN_WORDS.fullmatch(without_marks(text))
+        ):
+            return False
+        narrows = any(self.paper.mentions(slot, text) for slot in SLOTS) or cues_in("near", text)
+        return not narrows and self.lists_sites(column)
+
+    def _lists_sites(self, column: int) -> bool:
+        texts = [texts[column] for texts in self.table.rows if texts[column]]
+        sites = sum(bool(self._label_names("cancer", text, "")) for text in texts)
+        headed = _SITE_HEADER.search(" ".join(self.table.header_path(column)))
+        return sites > 2 and (bool(headed) or 2 * sites > len(texts))
 
     def _inherited(self, slot: str, row: Row, named: dict[str, list[_Source]]) -> list[_Source]:
         if slot not in self.above or any(source.sure for source in named[slot]):
@@ -130,6 +162,8 @@ class _Walk:
             clue = "group" if origin.heading == self.heading else "outer_group"
         elif row.indented and not origin.indented:
             clue = "group"
+        elif slot == "gene" and any(map(_OTHER_GENES.search, row.labels.values())):
+            return []
         else:
             clue = "block" if self._continues_block(row) else "above"
         return [source._replace(clue=clue)]
@@ -172,10 +206,13 @@ class _Walk:
                 slot, tuple(sources[slot]), *map(tuple, (row.headers[column], row.headers[0]))
             )
             candidate.options[slot].update((name, set(clues)) for name, clues in shared.items())
+        if number.lower is None and not number.decimal and reading.measure != CUMULATIVE:
+            candidate.cues.add("whole_number")
         cumulative = reading.measure == CUMULATIVE
         age = age_of(self.paper, self.table, row, column, self.heading) if cumulative else None
-        labels = (self.heading, *group_labels(row, column, bool(age)), *row.headers[column])
-        subgroup = "; ".join(dict.fromkeys(filter(None, map(self.subgroup_part, labels))))
+        parts = map(self.subgroup_part, group_labels(row, column, self.heading, bool(age)))
+        cancers = candidate.options["cancer"]
+        subgroup = "; ".join(dict.fromkeys(p for p in parts if p and p.lower() not in cancers))
         for slot, name in (("age", age), ("subgroup", subgroup), ("carriers", carriers_of(row))):
             if name:
                 candidate.options[slot][name].add("row")
@@ -183,9 +220,9 @@ class _Walk:
 
     def _cues(self, row: Row, column: int, words: list[str]) -> Iterator[str]:
         yield from cues_in("near", " ".join((self.heading, *words)))
-        yield from cues_in("header", row.header(column))
+        yield from cues_in("header", "; ".join(map(without_comparisons, row.headers[column])))
         yield from cues_in("caption", self.table.caption)
-        if any(map(_GENOTYPE.match, words)):
+        if any(map(_GENOTYPE.match, (*words, *row.headers[column]))):
             yield "near:genetic"
         for position, text in row.labels.items():
             leads = position == 0 or (
@@ -218,7 +255,7 @@ class _Walk:
                 _Source(t, tuple(self.paper.mentions(slot, t)), prefix + clue) for t in texts
             )
         for text, mentions, clue in sources:
-            for listed in lists(text, mentions):
+            for listed in lists(text, mentions) if len(mentions) <= _MOST_NAMES else ():
                 offer(options, slot, text, listed, clue)
         self.paper.offer_topics(options, slot, prefix)
         return options

@@ -107,6 +107,17 @@ FOUND = {
         "RET carriers had a 4.2-fold (95% CI 2.0–8.8) increased risk of thyroid cancer.",
         "RET thyroid RR 4.2 (2-8.8)",
     ),
+    "genes with a prefix, in order without the word respectively": (
+        "Cumulative incidences of gastric cancer at 75 years were 7%, 8% and 5% in path_MLH1, "
+        "path_MSH2 and path_MSH6 carriers.",
+        "MLH1 gastric CR 7 @75; MSH2 gastric CR 8 @75; MSH6 gastric CR 5 @75",
+    ),
+    "words that only look like an outcome or a covariate": (
+        "Recurrent variants in the DNA damage response gene ATM raised the risk of hormone "
+        "receptor-positive breast cancer (OR 2.3, 95% CI 1.6-3.3), most in heavy smokers (OR 4.0, "
+        "95% CI 1.9-8.4).",
+        "ATM breast OR 2.3 (1.6-3.3); ATM breast OR 4 (1.9-8.4)",
+    ),
     "non-carriers for comparison": (
         "The cumulative risk of prostate cancer by age 80 was 33% in HOXB13 carriers, compared "
         "with 12% in non-carriers.",
@@ -159,10 +170,27 @@ def test_inherits_gene_and_cancer_from_the_title():
 
 def test_inherits_from_the_paragraph_and_the_order_of_the_sentence_before():
     article = paper(
-        "In PTEN carriers, SIRs were high for thyroid (40.1, 30.0-52.2) and kidney (21.5, 9.9-40.8).",
+        "PTEN carriers had high SIRs for thyroid (40.1, 30.0-52.2) and kidney (21.5, 9.9-40.8).",
         "Lifetime risks were 30% (20%-41%) and 24% (11%-39%), respectively.",
     )
     assert lines(article)[::2] == ["PTEN kidney CR 24 (11-39)", "PTEN thyroid CR 30 (20-41)"]
+
+
+def test_carriers_in_a_paper_on_two_genes_are_those_of_both():
+    article = paper(
+        "The risk of prostate cancer among carriers was 17% (95% CI 4-30%) by age 70.",
+        title="Cancer risks with BRCA1 and BRCA2 mutations",
+    )
+    assert lines(article) == ["BRCA1,BRCA2 prostate CR 17 (4-30) @70"]
+
+
+def test_an_organ_is_no_cancer_in_a_paper_on_another_disease():
+    article = paper(
+        "ZORP1 is active in the brain, skin and liver.",
+        "ZORP1 rs990001 was associated with migraine (OR 1.2, 95% CI 1.1-1.3).",
+        title="A genome-wide study of migraine",
+    )
+    assert lines(article) == ["ZORP1 rs990001 OR 1.2 (1.1-1.3)"]
 
 
 def test_reads_the_papers_own_abbreviations():

@@ -202,6 +202,30 @@ TABLES = {
         ),
         "ATM breast OR 2 (1.6-2.5); BARD1 breast OR 1.4 (0.9-2.2)",
     ),
+    "a site that the vocabulary lacks, and rows indented within a group": (
+        table(
+            "Table 3. Standardized incidence ratios",
+            """
+            Site     | O | E   | SIR  | 95% CI | ~
+            NF1      |   |     |      |        |
+            Breast   | 9 | 3.0 | 3.0  | 1.4    | 5.7
+            _< 40 y  | 4 | 0.4 | 10.0 | 2.7    | 25.6
+            Thymus   | 2 | 0.1 | 20.0 | 2.4    | 72.2
+            Brain    | 6 | 0.2 | 30.0 | 11.0   | 65.3
+            Thyroid  | 2 | 0.5 | 4.0  | 0.5    | 14.4
+            Stomach  | 0 | 0.3 | 0    |        |
+            """,
+        ),
+        "NF1 breast SIR 3 (1.4-5.7); NF1 breast SIR 10 (2.7-25.6); NF1 thymus SIR 20 (2.4-72.2); "
+        "NF1 brain SIR 30 (11-65.3); NF1 thyroid SIR 4 (0.5-14.4)",
+    ),
+    "strata of a variant named in the caption": (
+        table(
+            "Table 4. Stratified analysis of MTHFR C677T and lung cancer",
+            "Smoking | OR (95% CI)\nNever smokers | 0.9 (0.6-1.4)\nSmokers | 1.7 (1.2-2.4)",
+        ),
+        "MTHFR C677T lung OR 0.9 (0.6-1.4); MTHFR C677T lung OR 1.7 (1.2-2.4)",
+    ),
     "a gene among covariates": (
         table(
             "Table 3. Multivariable model for colorectal cancer",
