@@ -55,11 +55,8 @@ class _Citations:
 
 def extent(articles: Collection[Article]) -> str:
     """The most that was read of a study."""
-    if any(article.full_text for article in articles):
-        return "full text"
-    if any(len(article.sentences) > 1 for article in articles):
-        return "abstract only"
-    return "title only" if articles else "no text"
+    best = max(articles, key=lambda a: (a.full_text, len(a.sentences)), default=None)
+    return best.extent if best else "no text"
 
 
 def cut(text: str, spans: Mapping[int, Sequence[Span]]) -> list[Piece]:
