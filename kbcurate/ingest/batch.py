@@ -1,7 +1,7 @@
 """A batch of files and PMIDs. Each article is one transaction, and a failure stops only itself."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ from kbcurate.db.studies import Identity, find_report, report_with_text, save_re
 from kbcurate.db.transaction import Transaction
 from kbcurate.errors import InputError, KbcurateError
 from kbcurate.ingest.identity import bare_name, is_about, with_given_pmid, with_pmid_from_name
-from kbcurate.ingest.reading import format_of, list_files, read_files
+from kbcurate.ingest.reading import Outcome, format_of, list_files, read_files
 from kbcurate.parallel import Workers
 from kbcurate.progress import track
 from kbcurate.sheets.options import SheetOptions
@@ -49,8 +49,9 @@ class Batch:
         formats = {path: format_of(path) for path in list_files(paths)}
         if not formats:
             raise InputError(f"{paths[0]} holds no files. Name a folder of papers or sheets.")
-        if pmid and len(formats) > 1:
-            raise InputError("--pmid names one paper, so give it one file, or none to fetch it.")
+        if pmid:
+            self._add_as(pmid, read_files(formats, workers, grobid))
+            return
         # Sheets go first, because the studies that they name confirm the names of files.
         sheets = [
             path for path, format_ in formats.items() if not format_ and self._add_sheet(path)
@@ -60,10 +61,7 @@ class Batch:
         one_paper_each = not set(formats.values()) & {*CITATION_FORMATS, "pubmed"}
         total = len(formats) if one_paper_each else None
         for path, outcome in track(read_files(formats, workers, grobid), "Reading papers", total):
-            if isinstance(outcome, KbcurateError):
-                self.report.failures.append(str(outcome))
-            else:
-                self._add_article(outcome, str(path), path, pmid)
+            self._add_article(outcome, str(path), path)
 
     def add_table(self, name: str) -> None:
         from kbcurate.sheets import import_table
@@ -74,10 +72,13 @@ class Batch:
         from kbcurate.remote import fetch_articles
 
         for pmid, outcome in track(fetch_articles(pmids), "Fetching", len(pmids)):
-            if isinstance(outcome, KbcurateError):
-                self.report.failures.append(str(outcome))
-            else:
-                self._add_article(outcome, f"PMID {pmid}")
+            self._add_article(outcome, f"PMID {pmid}")
+
+    def _add_as(self, pmid: str, outcomes: Iterator[Outcome]) -> None:
+        path, outcome = next(outcomes)
+        if next(outcomes, None):
+            raise InputError("--pmid names one paper, so give it a file with one, or no file.")
+        self._add_article(outcome, str(path), path, pmid)
 
     def _add_sheet(self, path: Path) -> bool:
         from kbcurate.sheets import import_sheet, is_sheet
@@ -91,8 +92,15 @@ class Batch:
         return True
 
     def _add_article(
-        self, article: Article, source: str, path: Path | None = None, pmid: str | None = None
+        self,
+        article: Article | KbcurateError,
+        source: str,
+        path: Path | None = None,
+        pmid: str | None = None,
     ) -> None:
+        if isinstance(article, KbcurateError):
+            self.report.failures.append(str(article))
+            return
         if self.options.dry_run:
             logger.info("%s: would store %r.", source, article.title)
             return

@@ -56,7 +56,7 @@ def read_files(
     streamed = {path for path in others if not formats[path] or _may_hold_many(path)}
     for path in others:
         if path in streamed:
-            yield from ((path, outcome) for outcome in _outcomes(read_file(path)))
+            yield from _outcomes(path, read_file(path))
 
     small = [path for path in others if path not in streamed]
     large_job = len(small) >= FILES_WORTH_PROCESSES
@@ -98,17 +98,21 @@ def _contents(path: Path) -> bytes | InputError:
 
 
 def _read_batch(batch: Sequence[tuple[Path, bytes | InputError]]) -> list[Outcome]:
-    return [
-        (path, outcome)
-        for path, data in batch
-        for outcome in (
-            _outcomes(read_bytes(data, str(path))) if isinstance(data, bytes) else [data]
-        )
-    ]
+    outcomes: list[Outcome] = []
+    for path, data in batch:
+        if isinstance(data, bytes):
+            outcomes += _outcomes(path, read_bytes(data, str(path)))
+        else:
+            outcomes.append((path, data))
+    return outcomes
 
 
-def _outcomes(articles: Iterator[Article]) -> Iterator[Article | KbcurateError]:
+def _outcomes(path: Path, articles: Iterator[Article]) -> Iterator[Outcome]:
     try:
-        yield from articles
+        for article in articles:
+            yield path, article
     except KbcurateError as error:
-        yield error
+        yield path, error
+    except Exception as error:  # A fault in one reader must not stop a batch of thousands.
+        problem = f"Reading it failed ({error!r}). Try it in another format, and report this."
+        yield path, InputError(f"{path}: {problem}")

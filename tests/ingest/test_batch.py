@@ -123,6 +123,8 @@ def test_a_given_pmid_must_be_the_files_own(sqlite_kb, tmp_path):
     path = write(tmp_path, "paper.xml", risk_paper(1))
 
     assert "states PMID 99100001" in sqlite_kb.ingest(path, pmid=5).failures[0]
+    with pytest.raises(InputError, match="names one paper"):
+        sqlite_kb.ingest(write(tmp_path, "two.ris", ris(TITLE) + ris(OTHER_TITLE)), pmid=5)
     with pytest.raises(InputError, match="not a PMID"):
         sqlite_kb.ingest(pmid="PMC123")
 

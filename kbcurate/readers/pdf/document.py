@@ -1,6 +1,7 @@
 """Opens a PDF, refuses what cannot be read, and runs the steps from words to an Article."""
 
 import logging
+import threading
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -43,11 +44,12 @@ _GARBLED = (
     "The PDF's fonts do not say which letters they draw. "
     "Get another copy, or replace its text with OCR, such as `ocrmypdf --force-ocr`."
 )
+_ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe, and a Dask worker has threads.
 
 
 def read_pdf(data: bytes) -> Article:
     try:
-        with closing(pdfium.PdfDocument(data)) as document:
+        with _ONE_AT_A_TIME, closing(pdfium.PdfDocument(data)) as document:
             return _read(document)
     except pdfium.PdfiumError as error:
         locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
