@@ -9,7 +9,7 @@ from kbcurate.extract.fields.paper import Paper, Phrase
 from kbcurate.extract.fields.phrase_features import phrase_features
 from kbcurate.extract.fields.reading import Reading
 from kbcurate.extract.fields.sentence_features import wording_features
-from kbcurate.extract.fields.values import overlap, shortlist
+from kbcurate.extract.fields.values import shortlist
 from kbcurate.extract.fields.words import content_words
 from kbcurate.findings import NOT_REPORTED, FieldValue
 from kbcurate.models.linear import Features, sigmoid
@@ -52,8 +52,9 @@ def phrase_examples(reading: Reading, labels: Labels) -> Iterator[Example]:
         for phrase in shortlist(paper, reading.margins)
         if phrase not in judged
     }
+    named = {token for phrase in right for token in phrase.tokens}
     for phrase, stands_for in _thinned(margins):
-        near = NEAR_MISS if any(overlap(phrase, other) for other in right) else 1
+        near = 1 if named.isdisjoint(phrase.tokens) else NEAR_MISS
         yield Example(phrase_features(paper, phrase), False, weight * stands_for * near)
 
 

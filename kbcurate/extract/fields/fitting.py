@@ -18,10 +18,14 @@ MOST_SENTENCES = 3500  # Of matched papers. More take longer and teach next to n
 FEWEST_MATCHED = 60  # Papers, however long.
 FEWEST_CODED = 20  # Passages. With fewer, a code's words cannot be told from chance.
 BLANK_CODE = LinearScorer(inverse_penalty=10)
+# For a user's field once it has values. Rounded from fits to the built-in fields, with each
+# learned from 6 to 20 studies as if a user had defined it.
+OWN_CONTEXT = LinearScorer({"wording": 0.5, "names": 2.1, "names first in part": 0.7}, -2.3)
+OWN_CHOICE = LinearScorer({"phrase": 0.6, "first": 0.4, "place": -0.3, "best sentence": -0.2}, 0.4)
 
 
 def refit(task: Task, weights: Weights, lessons: Sequence[Lesson]) -> Weights:
-    """The scorers that weigh these two against each other need whole papers marked, and stay."""
+    """Learns wording, phrases and codes. Context and choice need every sentence judged."""
     sentences: list[Example] = []
     phrases: list[Example] = []
     for lesson in _affordable(lessons):
@@ -33,6 +37,8 @@ def refit(task: Task, weights: Weights, lessons: Sequence[Lesson]) -> Weights:
                 labels = tuple(label for label in labels if label.direct)
         if labels:
             sentences += sentence_examples(reading, labels, passage=task.passage)
+    if not weights.pretrained and any(example.right for example in phrases):
+        weights = replace(weights, context=OWN_CONTEXT, choice=OWN_CHOICE)
     accepted = (label.values for lesson in lessons for label in lesson.labels if label.right)
     return replace(
         weights,

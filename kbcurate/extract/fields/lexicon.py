@@ -39,9 +39,10 @@ NOT_VERBS = """
 """
 # These name nothing by themselves.
 VAGUE_WORDS = """
-    analysis assay assessment case condition criteria criterion definition diagnosis diagnostic
-    disease evaluation examination finding gold golden group index level marker measurement method
-    procedure reference sample score standard study system technique test testing tool
+    algorithm analysis assay assessment case condition criteria criterion definition diagnosis
+    diagnostic disease evaluation examination finding formula gold golden group index level marker
+    measurement method model procedure ratio reference sample score standard study system technique
+    test testing tool
 """
 
 CLASSES = {

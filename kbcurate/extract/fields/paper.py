@@ -1,6 +1,7 @@
 """A paper as words and phrases. Every field shares one such analysis."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -8,14 +9,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from kbcurate.article import Article
-from kbcurate.extract.fields.lexicon import word_class
-from kbcurate.extract.fields.words import TOKEN, generalised, is_break, squeezed, stem, stems
+from kbcurate.extract.fields.words import TOKEN, describe, keys
 from kbcurate.vocab.abbreviations import find_abbreviations
 
 LONGEST_PHRASE = 5  # In words; a name that is defined or known may be longer.
 # Names that go on across a break: "University of Cape Town" and "histologically confirmed".
 CAPITALISED = r"(?:[A-Z][\w/-]{1,30} ){0,4}[A-Z][\w/-]{1,30}"
-UNBROKEN = re.compile(
+ACROSS_BREAKS = re.compile(
     rf"(?<= )(?:{CAPITALISED}(?: (?:of|for|and|on) (?:the )?{CAPITALISED}){{1,4}}"
     r"|[a-z]{1,30}ically (?:confirmed|proven?d?|verified|diagnosed)|followed up)"
 )
@@ -32,43 +32,45 @@ class Phrase:
     """A name with its mentions: first those that spell it out, then those of its abbreviation."""
 
     mentions: list[Mention] = field(default_factory=list)
+    alone: int = 0  # The mentions that are not part of a longer run of words.
     short_form: str = ""
+
+    @property
+    def tokens(self) -> set[tuple[int, int]]:
+        """Two phrases that share one are spellings of one thing, or parts of one name."""
+        return {(sentence, n) for sentence, start, end in self.mentions for n in range(start, end)}
 
 
 class Paper:
     def __init__(self, article: Article) -> None:
         self.article = article
         self.tokens = [TOKEN.findall(sentence.text) for sentence in article.sentences]
-        self.words = [list(map(generalised, map(stem, tokens))) for tokens in self.tokens]
-        self.classes = [list(map(word_class, words)) for words in self.words]
-
-    @cached_property
-    def breaks(self) -> list[list[bool]]:
-        return [list(map(is_break, tokens)) for tokens in self.tokens]
+        described = [
+            list(zip(*map(describe, tokens), strict=True)) or [()] * 4 for tokens in self.tokens
+        ]
+        self.words: list[Sequence[str]] = [columns[0] for columns in described]
+        self.classes: list[Sequence[str]] = [columns[1] for columns in described]
+        self._keys: list[Sequence[str]] = [columns[2] for columns in described]
+        self.breaks: list[Sequence[bool]] = [columns[3] for columns in described]
 
     @cached_property
     def phrases(self) -> dict[str, Phrase]:
         """Whatever could be a value, by key. An abbreviation's key leads to its long form."""
-        found: dict[str, list[Mention]] = {}
-        for sentence, keys in enumerate(self._keys):
-            for first, last in _runs(self.breaks[sentence]):
-                for start in range(first, last):
-                    key = ""
-                    for end in range(start + 1, min(last, start + LONGEST_PHRASE) + 1):
-                        key += keys[end - 1]
-                        found.setdefault(key, []).append(Mention(sentence, start, end))
-        phrases = {key: Phrase(mentions) for key, mentions in found.items()}
-        for prose in self.article.sentences[bool(self.article.title) :]:
-            for name in UNBROKEN.findall(prose.text):
+        phrases = dict(self._unbroken)
+        for sentence in self.article.sentences[bool(self.article.title) :]:
+            for name in ACROSS_BREAKS.findall(sentence.text):
                 if (key := _key(name)) not in phrases and (phrase := self._search(name)):
                     phrases[key] = phrase
         for short, long in find_abbreviations(self.article).items():
             short_key, long_key = _key(short), _key(long)
+            abbreviated = phrases.get(short_key)
             phrase = phrases.get(long_key) or self._search(long)
-            if phrase and short_key in found and short_key != long_key:
-                phrase.mentions += found.pop(short_key)
-                phrase.short_form = short
-                phrases[short_key] = phrases[long_key] = phrase
+            if phrase and abbreviated and abbreviated is not phrase and not abbreviated.short_form:
+                mentions = phrase.mentions + abbreviated.mentions
+                whole = Phrase(mentions, phrase.alone + abbreviated.alone, short)
+                phrases[short_key] = phrases[long_key] = whole
+                if phrase.short_form:  # As "RDT" is to "RDTs".
+                    phrases[_key(phrase.short_form)] = whole
         return phrases
 
     def find(self, name: str) -> Phrase | None:
@@ -85,21 +87,36 @@ class Paper:
         return self.article.sentences[mention.sentence].text[start:end]
 
     @cached_property
-    def _keys(self) -> list[list[str]]:
-        return [list(map(squeezed, map(stem, tokens))) for tokens in self.tokens]
+    def _unbroken(self) -> dict[str, Phrase]:
+        """Every short run of words with no break in it."""
+        phrases: dict[str, Phrase] = defaultdict(Phrase)
+        for sentence, words in enumerate(self._keys):
+            for first, last in _runs(self.breaks[sentence]):
+                for start in range(first, last):
+                    key = ""
+                    for end in range(start + 1, min(last, start + LONGEST_PHRASE) + 1):
+                        key += words[end - 1]
+                        phrases[key].mentions.append(Mention(sentence, start, end))
+                if last - first <= LONGEST_PHRASE:
+                    phrases["".join(words[first:last])].alone += 1
+        return dict(phrases)
 
     def _search(self, name: str) -> Phrase | None:
-        wanted = list(map(squeezed, stems(name)))
-        if not any(wanted):
+        """Looks only where the name's rarest word stands."""
+        wanted = keys(name)
+        anchors = [
+            (n, self._unbroken[key]) for n, key in enumerate(wanted) if key in self._unbroken
+        ]
+        if not anchors:
             return None
+        offset, anchor = min(anchors, key=lambda pair: len(pair[1].mentions))
         mentions = [
             Mention(sentence, start, start + len(wanted))
-            for sentence, keys in enumerate(self._keys)
-            if wanted[0] in keys and wanted[-1] in keys
-            for start, key in enumerate(keys)
-            if key == wanted[0] and keys[start : start + len(wanted)] == wanted
+            for sentence, position, _ in anchor.mentions
+            if (start := position - offset) >= 0
+            and self._keys[sentence][start : start + len(wanted)] == wanted
         ]
-        return Phrase(mentions) if mentions else None
+        return Phrase(mentions, len(mentions)) if mentions else None
 
 
 @lru_cache(maxsize=2)
@@ -108,7 +125,7 @@ def analyse(article: Article) -> Paper:
 
 
 def _key(name: str) -> str:
-    return "".join(map(squeezed, stems(name)))
+    return "".join(keys(name))
 
 
 def _runs(breaks: Sequence[bool]) -> Iterator[tuple[int, int]]:

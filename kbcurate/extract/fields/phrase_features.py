@@ -3,13 +3,14 @@
 import math
 from collections import Counter
 from functools import lru_cache
+from itertools import chain
 
 from kbcurate.extract.fields.paper import Mention, Paper, Phrase
 from kbcurate.models.linear import Features
 
 WORD = 0.5  # A small value makes a feature dear to the penalty.
 WINDOW = 6
-MOST_MENTIONS = 12  # The rest add time, but nothing new.
+MOST_MENTIONS = 8  # The rest add time, but nothing new.
 ARTICLES = frozenset(("a", "an", "the"))
 
 
@@ -18,21 +19,20 @@ def phrase_features(paper: Paper, phrase: Phrase) -> Features:
     """The same for every field, so they are worked out once."""
     mentions = phrase.mentions
     sample = mentions[:: 1 + len(mentions) // MOST_MENTIONS]
-    contexts = Counter(name for mention in sample for name in _context(paper, mention))
-    scale = len(sample) ** -0.5
-    features = {name: min(1.5, count * scale) for name, count in contexts.items()}
+    contexts = Counter(chain.from_iterable(_context(paper, mention) for mention in sample))
+    scale = len(sample) ** -0.7
+    features = {name: count * scale for name, count in contexts.items()}
     sentences = paper.article.sentences
     positions = {mention.sentence for mention in mentions}
-    whole = sum(_stands_alone(paper, mention) for mention in mentions)
     size = "full" if paper.article.full_text else "short"
-    features |= {f"in:{sentences[position].part}": 1 for position in positions}
+    features |= {"in:" + sentences[position].part: 1 for position in positions}
     features |= {
         "share": 3 * math.sqrt(len(positions) / len(sentences)),
         f"{size} count": math.log(len(mentions)),
         f"{size} text": 1,
-        "alone": whole / len(mentions),
-        "never alone": not whole,
-        "alone twice": whole > 1,
+        "alone": phrase.alone / len(mentions),
+        "never alone": not phrase.alone,
+        "alone twice": phrase.alone > 1,
         "once": len(positions) == 1,
         "first seen": min(positions) / len(sentences),
         "last seen": max(positions) / len(sentences),
@@ -40,12 +40,6 @@ def phrase_features(paper: Paper, phrase: Phrase) -> Features:
         "abbreviated": bool(phrase.short_form),
     }
     return features | _spelling(paper, mentions[0])
-
-
-def _stands_alone(paper: Paper, mention: Mention) -> bool:
-    sentence, start, end = mention
-    breaks = paper.breaks[sentence]
-    return (start == 0 or breaks[start - 1]) and (end == len(breaks) or breaks[end])
 
 
 def _spelling(paper: Paper, mention: Mention) -> dict[str, float]:

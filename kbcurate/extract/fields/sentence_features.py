@@ -2,10 +2,11 @@
 
 import math
 import re
+import string
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from kbcurate.article import Part, Sentence
 from kbcurate.extract.fields.lexicon import BREAKS, word_class
@@ -18,6 +19,7 @@ WORD = 0.55
 CUE = 0.6
 PAIR = HEADING = 0.3
 CITATION = re.compile(r"\[\d|\bet al\b|\b(?:19|20)\d\d[a-z]?[;)]")
+UNINFORMATIVE = BREAKS | {NUMBER, *string.punctuation}
 COUNTED_PEOPLE_WINDOW = 5
 LONGEST_SENTENCE = 120  # In tokens. Anything longer is a table that has lost its shape.
 
@@ -33,7 +35,7 @@ def wording_features(paper: Paper) -> list[Features]:
     for position, (sentence, where) in enumerate(zip(sentences, places, strict=True)):
         words, classes = paper.words[position], paper.classes[position]
         features = word_features(words[:LONGEST_SENTENCE], classes[:LONGEST_SENTENCE])
-        features |= {f"{where} cue:{name}": CUE for name in classes if name}
+        features |= {f"{where} cue:{name}": CUE for name in filter(None, classes)}
         features |= _heading_features(sentence.section)
         before, after = seen[where], sizes[where] - seen[where] - 1
         seen[where] += 1
@@ -59,7 +61,7 @@ def wording_features(paper: Paper) -> list[Features]:
 def word_features(words: Sequence[str], classes: Sequence[str]) -> dict[str, float]:
     """Pairs are of classes where words have them: "were recruited" stands for "were enrolled"."""
     features = dict.fromkeys(map("word:".__add__, words), WORD)
-    features |= {f"cue:{name}": CUE for name in classes if name}
+    features |= {f"cue:{name}": CUE for name in filter(None, classes)}
     general = ["^", *(name or word for word, name in zip(words, classes, strict=True))]
     return features | dict.fromkeys(map(" + ".join, pairwise(general)), PAIR)
 
@@ -79,7 +81,7 @@ def _heading_features(section: str) -> Features:
 def _counts_people(words: Sequence[str], classes: Sequence[str]) -> bool:
     return "people" in classes and any(
         word == NUMBER
-        and words[n + 1 : n + 2] != ["%"]
+        and words[n + 1 : n + 2] != ("%",)
         and "people" in classes[n : n + COUNTED_PEOPLE_WINDOW]
         for n, word in enumerate(words)
     )
@@ -87,10 +89,8 @@ def _counts_people(words: Sequence[str], classes: Sequence[str]) -> bool:
 
 def _centrality(paper: Paper) -> list[float]:
     """How much each sentence uses the words that the whole paper keeps returning to."""
-    bags = [
-        [w for w in dict.fromkeys(words) if len(w) > 1 and w not in BREAKS] for words in paper.words
-    ]
-    counts = Counter(word for bag in bags for word in bag)
+    bags = [set(words) - UNINFORMATIVE for words in paper.words]
+    counts = Counter(chain.from_iterable(bags))
     sums = [sum(map(counts.__getitem__, bag)) / math.sqrt(len(bag) + 1) for bag in bags]
     most = max(sums, default=0) or 1
     return [2 * total / most for total in sums]

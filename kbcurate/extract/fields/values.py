@@ -2,7 +2,9 @@
 
 import heapq
 import math
+from collections import Counter
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from kbcurate.extract.fields.lexicon import VAGUE
@@ -11,12 +13,15 @@ from kbcurate.extract.fields.phrase_features import phrase_features
 from kbcurate.findings import Evidence
 from kbcurate.models.linear import Features, LinearScorer
 
-SEARCHED_SENTENCES = 20
-RECURRING = 4  # A phrase with this many mentions is looked at wherever it stands.
+SEARCHED_SENTENCES = 16  # For whole runs of words,
+COMBED_SENTENCES = 6  # and for parts of runs too.
+RECURRING = 4  # A phrase that stands alone this often is looked at wherever it stands.
+SENTENCE = attrgetter("sentence")
 KNOWN_IN_REVIEW = 1.5  # Added to the log-odds of a value that other studies of the review have.
-LIKELIEST = 30
+LIKELIEST = 16
 MOST_VALUES = 8
 MOST_EVIDENCE = 3
+SPELLINGS_COMPARED = 6
 
 
 class Candidate(NamedTuple):
@@ -25,12 +30,16 @@ class Candidate(NamedTuple):
 
 
 def shortlist(paper: Paper, scores: Sequence[float]) -> list[Phrase]:
-    """The phrases of the best sentences, and those that recur."""
-    best = set(heapq.nlargest(SEARCHED_SENTENCES, range(len(scores)), key=scores.__getitem__))
+    """The phrases worth scoring: the better a sentence, the more closely it is searched."""
+    ranked = heapq.nlargest(SEARCHED_SENTENCES, range(len(scores)), key=scores.__getitem__)
+    best, good = set(ranked[:COMBED_SENTENCES]), set(ranked)
     return [
         phrase
         for phrase in dict.fromkeys(paper.phrases.values())
-        if (len(phrase.mentions) >= RECURRING or any(m.sentence in best for m in phrase.mentions))
+        if (
+            phrase.alone >= RECURRING
+            or not (good if phrase.alone else best).isdisjoint(map(SENTENCE, phrase.mentions))
+        )
         and not _is_vague(paper, phrase.mentions[0])
     ]
 
@@ -55,19 +64,12 @@ def find_candidates(
 def distinct(candidates: Sequence[Candidate]) -> list[Candidate]:
     """The best spelling of each thing: "CT venography", but then not "venography"."""
     kept: list[Candidate] = []
+    taken: set[tuple[int, int]] = set()
     for candidate in candidates:
-        if not any(overlap(candidate.phrase, other.phrase) for other in kept):
+        if taken.isdisjoint(tokens := candidate.phrase.tokens):
             kept.append(candidate)
+            taken |= tokens
     return kept[:MOST_VALUES]
-
-
-def overlap(first: Phrase, second: Phrase) -> bool:
-    """Whether the two are somewhere printed in the same words."""
-    return any(
-        a.sentence == b.sentence and a.start < b.end and b.start < a.end
-        for a in first.mentions
-        for b in second.mentions
-    )
 
 
 def choice_features(candidates: Sequence[Candidate], scores: Sequence[float]) -> list[Features]:
@@ -86,28 +88,18 @@ def choice_features(candidates: Sequence[Candidate], scores: Sequence[float]) ->
     ]
 
 
-def best_mentions(phrase: Phrase, scores: Sequence[float]) -> list[Mention]:
-    """One mention in each of the best sentences."""
-    by_sentence = {mention.sentence: mention for mention in reversed(phrase.mentions)}
-    order = sorted(by_sentence, key=lambda position: (-scores[position], position))
-    return [by_sentence[position] for position in order[:MOST_EVIDENCE]]
-
-
 def evidence_for(paper: Paper, phrase: Phrase, scores: Sequence[float]) -> tuple[Evidence, ...]:
-    return tuple(
-        Evidence.of_sentence(paper.article, mention.sentence, *paper.span(mention))
-        for mention in best_mentions(phrase, scores)
-    )
+    """The best sentences that name it, each with the span of one mention."""
+    mentions = {mention.sentence: mention for mention in reversed(phrase.mentions)}
+    best = sorted(mentions, key=lambda position: (-scores[position], position))[:MOST_EVIDENCE]
+    return tuple(Evidence.of_sentence(paper.article, n, *paper.span(mentions[n])) for n in best)
 
 
 def spelling(paper: Paper, phrase: Phrase) -> str:
     """As printed, spelled out, and if possible without the capitals of a title or an opening."""
-    spellings = [paper.printed(mention) for mention in phrase.mentions]
-    spelled_out = [
-        text
-        for text in spellings
-        if not phrase.short_form or len(text) > len(phrase.short_form) + 1
-    ]
-    return min(
-        spelled_out or spellings, key=lambda text: (text[0].isupper(), -spellings.count(text))
-    )
+    counts = Counter(map(paper.printed, phrase.mentions[:SPELLINGS_COMPARED]))
+
+    def preference(text: str) -> tuple[bool, int, int]:
+        return len(text) > len(phrase.short_form) + 1, -sum(map(str.isupper, text)), counts[text]
+
+    return max(counts, key=preference)

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -45,6 +46,7 @@ def starter_path(task: Task) -> Path:
     return STARTERS / f"{task.name}.json"
 
 
+@cache
 def starter_weights(task: Task) -> Weights:
     if has_starter(task):
         return Weights.load(starter_path(task).read_bytes())
@@ -54,21 +56,23 @@ def starter_weights(task: Task) -> Weights:
 def described_weights(task: Task) -> Weights:
     """For a field with no examples, where its own words are the only lead.
 
-    The whole name is just enough for a suggestion, and words of the description add a little.
+    The whole name is just enough for a doubtful suggestion; the description's words add a little.
     """
     name = content_words(task.name.replace("_", " "))
-    leads = dict.fromkeys(content_words(task.description), 0.25)
-    leads |= {word: 1 / len(name) for word in name}
-    wording = {f"word:{word}": 6.5 * lead for word, lead in sorted(leads.items())}
-    wording |= {f"heading:{word}": 5 * lead for word, lead in sorted(leads.items())}
+    shares = dict.fromkeys(content_words(task.description), 0.25)
+    shares |= {word: 1 / len(name) for word in name}
+    leads = sorted(shares.items())
+    words = {f"word:{word}": 6.5 * lead for word, lead in leads}
+    headings = {f"heading:{word}": 5 * lead for word, lead in leads}
+    wording = LinearScorer(words | headings, -4, inverse_penalty=10)
     if task.passage:
-        context = {"wording": 1, "previous": 1, "next": 1, "paragraph": 1}
-        return Weights(LinearScorer(wording, -4, 10), LinearScorer(context))
-    phrases = {f"lead:{word}": 3.5 * lead for word, lead in sorted(leads.items())}
-    phrases |= {"alone": 1, "never alone": -1}
+        return Weights(
+            wording, LinearScorer({"wording": 1, "previous": 1, "next": 1, "paragraph": 1})
+        )
+    phrases = {f"lead:{word}": 4 * lead for word, lead in leads} | {"alone": 1, "never alone": -1}
     return Weights(
-        wording=LinearScorer(wording, -4, 10),
-        context=LinearScorer({"wording": 0.7, "names": 1.5, "names surely": 1}, -1),
-        phrases=LinearScorer(phrases, -5.5, 3),
-        choice=LinearScorer({"phrase": 1}),
+        wording,
+        context=LinearScorer({"wording": 1}),
+        phrases=LinearScorer(phrases, -6, inverse_penalty=3),
+        choice=LinearScorer({"phrase": 0.3}, -0.9),
     )

@@ -3,13 +3,14 @@
 import re
 from functools import lru_cache
 
-from kbcurate.extract.fields.lexicon import BREAKS, MODIFIERS
+from kbcurate.extract.fields.lexicon import BREAKS, MODIFIERS, word_class
 
 # "FIB-4", "MTB/RIF", "CIN2+", "1,915", "7.1" and the "M." of "M. bovis" are one token each.
 TOKEN = re.compile(r"[A-Z]\.(?= [a-z])|\w+(?:(?:[-‐‑–/.'’]|(?<=\d),(?=\d))\w+)*\+?|[^\w\s®™]")
 PLAIN_MARKS = str.maketrans("‐‑–’", "---'")
 NOT_ALPHANUMERIC = re.compile(r"[^\w+]")
 NUMBER = "0"
+NAMING_ENDINGS = ("ically", "megaly")  # As in "clinically significant splenomegaly".
 
 
 @lru_cache(maxsize=1 << 16)
@@ -21,19 +22,21 @@ def stem(token: str) -> str:
     return word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
 
 
-def stems(text: str) -> list[str]:
-    return list(map(stem, TOKEN.findall(text)))
-
-
 @lru_cache(maxsize=1 << 16)
-def generalised(word: str) -> str:
-    """Which number was printed matters to a value, but not to what a sentence is about."""
-    return NUMBER if word[0].isdigit() and word.upper() == word else word
+def describe(token: str) -> tuple[str, str, str, bool]:
+    """A token's word, class and key, and whether it is a break.
+
+    Which number was printed matters to a value but not to what a sentence is about, so only the
+    key keeps it. Keys are equal for spellings that differ in case, number or hyphens.
+    """
+    word = stem(token)
+    if word[0].isdigit() and word.upper() == word:
+        return NUMBER, "", word.replace(",", ""), False
+    return word, word_class(word), NOT_ALPHANUMERIC.sub("", word), is_break(token)
 
 
-@lru_cache(maxsize=1 << 16)
-def squeezed(word: str) -> str:
-    return NOT_ALPHANUMERIC.sub("", word) if generalised(word) != NUMBER else word.replace(",", "")
+def keys(text: str) -> tuple[str, ...]:
+    return tuple(describe(token)[2] for token in TOKEN.findall(text))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -42,10 +45,10 @@ def is_break(token: str) -> bool:
     if len(token) > 1 and token.isupper() and len(token) < 4:
         return False
     word = stem(token)
-    inflected = word.isalpha() and word.endswith(("ed", "ly")) and not word.endswith("megaly")
+    inflected = word.isalpha() and word.endswith(("ed", "ly")) and not word.endswith(NAMING_ENDINGS)
     return word in BREAKS or not token[0].isalnum() or (inflected and word not in MODIFIERS)
 
 
 def content_words(text: str) -> frozenset[str]:
-    parts = (part for word in stems(text) for part in re.split("[-/]", word))
+    parts = (part for word in map(stem, TOKEN.findall(text)) for part in re.split("[-/]", word))
     return frozenset(part for part in parts if part[:1].isalnum() and part not in BREAKS)
