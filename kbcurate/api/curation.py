@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 from kbcurate.api.base import Connected
 
 if TYPE_CHECKING:
-    from kbcurate.curation.adding import Added, Record
     from kbcurate.curation.history import Details, Event
     from kbcurate.curation.linking import Study
+    from kbcurate.curation.outside import Added, Record
     from kbcurate.curation.queue import Paper, QueuedPaper
     from kbcurate.curation.report import Report
     from kbcurate.db.decisions import Shown
@@ -126,7 +126,7 @@ class Curation(Connected):
         self, records: Iterable[Record | str], *, by: str, review: str | None = None
     ) -> Added:
         """Add an outside tool's records or lines of JSON, if the stored paper bears them out."""
-        from kbcurate.curation.adding import add_suggestions
+        from kbcurate.curation.outside import add_suggestions
 
         return add_suggestions(self.database, records, by, review)
 

@@ -1,6 +1,5 @@
 """The queue and sign-off."""
 
-import re
 import sys
 from collections.abc import Iterable
 from itertools import islice
@@ -18,21 +17,18 @@ from kbcurate.cli.common import (
     note,
     open_kb,
     print_json_lines,
-    print_table,
 )
-from kbcurate.cli.details import print_details
+from kbcurate.cli.details import print_details, print_history
 from kbcurate.cli.entries import outcome, print_entries
 from kbcurate.cli.review import Session, parse_assignments
-from kbcurate.cli.shown import last_shown, remember
+from kbcurate.cli.shown import as_shown, parse_id, remember
 from kbcurate.errors import InputError
 
 if TYPE_CHECKING:
-    from kbcurate.api import KnowledgeBase
-    from kbcurate.curation.adding import Record
+    from kbcurate.curation.outside import Record
     from kbcurate.db.entries import Entry
 
 PAGE = 50
-LARGEST_JSON_BYTES = 200_000_000
 
 commands = typer.Typer()
 
@@ -94,7 +90,9 @@ def pending(
             return
         listed = list(entries)
     print_entries(listed[:page])
-    if not listed:
+    if not listed and (review or study or kind or gene or min_score):
+        note("Nothing that matches is waiting. `kbcurate pending` lists everything that is.")
+    elif not listed:
         note("Nothing is waiting. `kbcurate suggest` looks for more.")
     elif page and len(listed) > page:
         note("\nMore are waiting: raise --limit, or go through them with `kbcurate review`.")
@@ -109,7 +107,7 @@ def show(entry: Id, as_json: AsJson = False, db: Db = None) -> None:
     Example: kbcurate show 17
     """
     with open_kb(db) as kb:
-        details = kb.show(_parse_id(entry)[0])
+        details = kb.show(parse_id(entry)[0])
     if as_json:
         verdicts = [verdict._asdict() for verdict in details.verdicts]
         print_json_lines([details.entry.as_json() | {"verdicts": verdicts}])
@@ -125,8 +123,8 @@ def approve(entries: Ids, by: By, note: Note = None, db: Db = None) -> None:
     Example: kbcurate approve 17 18 --by ann
     """
     with open_kb(db) as kb:
-        decided = kb.approve(_as_shown(kb, entries, by), by=by, note=note)
-    _print_outcomes(decided, after_verdict=True)
+        decided = kb.approve(as_shown(kb, entries, by), by=by, note=note)
+    _print_outcomes(decided, "accept")
 
 
 @commands.command()
@@ -136,8 +134,8 @@ def reject(entries: Ids, by: By, note: Note = None, db: Db = None) -> None:
     Example: kbcurate reject 19 --by ann --note "From another study"
     """
     with open_kb(db) as kb:
-        decided = kb.reject(_as_shown(kb, entries, by), by=by, note=note)
-    _print_outcomes(decided, after_verdict=True)
+        decided = kb.reject(as_shown(kb, entries, by), by=by, note=note)
+    _print_outcomes(decided, "reject")
 
 
 @commands.command()
@@ -147,7 +145,7 @@ def reopen(entries: Ids, by: By, note: Note = None, db: Db = None) -> None:
     Example: kbcurate reopen 17 --by ann
     """
     with open_kb(db) as kb:
-        _print_outcomes(kb.reopen(_as_shown(kb, entries, by), by=by, note=note))
+        _print_outcomes(kb.reopen(as_shown(kb, entries, by), by=by, note=note))
 
 
 @commands.command()
@@ -162,7 +160,7 @@ def edit(
     Example: kbcurate edit 17 estimate=2.53 cancer=ovarian --by ann
     """
     with open_kb(db) as kb:
-        ((entry_id, revision),) = _as_shown(kb, [entry], by).items()
+        ((entry_id, revision),) = as_shown(kb, [entry], by).items()
         _print_outcomes([kb.edit(entry_id, parse_assignments(changes), by=by, revision=revision)])
 
 
@@ -189,6 +187,8 @@ def add(
 
     Example: kbcurate add gene=BRCA2 cancer=breast measure=CR estimate=45 age=70 --pmid 99000001
     --evidence "Figure 2" --by ann
+
+    Example: kbcurate add suggestions.jsonl --by my-model
     """
     refusals: list[str] = []
     with open_kb(db) as kb:
@@ -213,18 +213,11 @@ def history(entry: Id, as_json: AsJson = False, db: Db = None) -> None:
     Example: kbcurate history 17
     """
     with open_kb(db) as kb:
-        events = kb.history(_parse_id(entry)[0])
+        events = kb.history(parse_id(entry)[0])
     if as_json:
         print_json_lines(event._asdict() | {"time": event.time.isoformat()} for event in events)
-        return
-    rows = []
-    for time, action, who, user, revision, remark, changes in events:
-        changed = [f"{name}: {_text(a)} → {_text(b)}" for name, (a, b) in (changes or {}).items()]
-        signature = " ".join(filter(None, (who, user and f"(as {user})")))
-        rows.append(
-            (f"{time:%Y-%m-%d %H:%M}", revision, action, signature, remark or "; ".join(changed))
-        )
-    print_table(("Time (UTC)", "Revision", "What", "By", "Details"), rows)
+    else:
+        print_history(events)
 
 
 @commands.command("review")
@@ -252,48 +245,16 @@ commands.add_typer(report.commands)
 commands.add_typer(studies.commands, name="study")
 
 
-def _parse_id(text: str) -> tuple[int, int | None]:
-    match = re.fullmatch(r"\s*#?(\d{1,18})(?:@(\d{1,9}))?,?\s*", text)
-    if not match:
-        raise InputError(f"{text!r} is not an entry's id. `kbcurate pending` lists them.")
-    return int(match[1]), int(match[2]) if match[2] else None
-
-
-def _as_shown(kb: "KnowledgeBase", words: list[str], curator: str) -> dict[int, int]:
-    """The revision that the curator means: as given, else as last shown or as they edited it."""
-    given = dict(map(_parse_id, words))
-    entries = kb.entries(given)
-    seen = last_shown([entry for entry in entries if entry.revision > 1])
-    revisions = {}
+def _print_outcomes(entries: Iterable["Entry"], verdict: str | None = None) -> None:
     for entry in entries:
-        is_own_edit = (entry.editor or "").casefold() == " ".join(curator.casefold().split())
-        implied = entry.revision if is_own_edit else seen.get(entry.id, entry.revision)
-        stated = given[entry.id]
-        revisions[entry.id] = implied if stated is None else stated
-    return revisions
-
-
-def _print_outcomes(entries: Iterable["Entry"], *, after_verdict: bool = False) -> None:
-    for entry in entries:
-        typer.echo(outcome(entry, after_verdict=after_verdict))
+        typer.echo(outcome(entry, verdict))
 
 
 def _read_records(arguments: list[str]) -> list["Record | str"]:
-    from kbcurate.curation.adding import split_records
-    from kbcurate.readers.decoding import decode
+    from kbcurate.curation.outside import read_records
 
     name = arguments[0]
     if len(arguments) > 1 or ("=" in name and not Path(name).exists()):
         raise InputError("Name the study of your entry with --pmid or --study, or give one file.")
-    try:
-        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-            data = file.read(LARGEST_JSON_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{name}: {error.strerror}. Check the file's name.") from error
-    if len(data) > LARGEST_JSON_BYTES:
-        raise InputError(f"{name} is over {LARGEST_JSON_BYTES // 10**6} MB. Split it.")
-    return split_records(decode(data))
-
-
-def _text(value: object) -> str:
-    return "(none)" if value is None else str(value)
+    with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+        return read_records(file)

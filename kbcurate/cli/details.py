@@ -1,4 +1,4 @@
-"""One entry in full: its values, and the evidence where it stands in the paper."""
+"""One entry in full: its values, the evidence where it stands in the paper, and its history."""
 
 from dataclasses import replace
 from itertools import groupby
@@ -6,28 +6,25 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from kbcurate.article import Article, Part, Table
-from kbcurate.cli.common import printable
+from kbcurate.article import Article, Part
+from kbcurate.cli.common import print_table, printable
 from kbcurate.cli.entries import (
+    cautions,
     marked_lines,
     print_heading,
+    print_indented,
     screen_width,
     styled_score,
     styled_status,
 )
 from kbcurate.cli.shown import remember
+from kbcurate.cli.tables import print_cells
 from kbcurate.curation.display import highlights, summary
 from kbcurate.findings import Evidence, FieldValue, Values
 
 if TYPE_CHECKING:
-    from rich.text import Text
+    from kbcurate.curation.history import Details, Event
 
-    from kbcurate.curation.history import Details
-
-ROWS_AROUND = 3
-WIDEST_UNBROKEN_CELL = 24
-COLUMN_GAP = 2
-FOOTNOTE_LINES = 4
 SOURCES = {
     "model": "suggested by",
     "tool": "suggested by",
@@ -37,34 +34,51 @@ SOURCES = {
 
 
 def print_details(details: "Details", *, with_verdicts: bool = True) -> None:
+    from kbcurate.db.decisions import IMPORT
+
     entry = details.entry
     print_heading(entry)
     facts = [f"Entry {entry.id}@{entry.revision}", styled_status(entry.status)]
     if entry.score is not None:
         facts.append(f"score {styled_score(entry.score)}")
+    facts += cautions(entry)
     facts.append(f"{SOURCES[entry.origin]} {printable(details.source or entry.author)}")
     if entry.revision > 1:
         facts.append(f"edited by {printable(entry.editor or 'someone unnamed')}")
     typer.echo(" · ".join(facts))
-    if with_verdicts and details.verdicts:
+    if with_verdicts and any(curator != IMPORT for curator, _ in details.verdicts):
         verdicts = ", ".join(f"{curator} {verdict}s" for curator, verdict in details.verdicts)
         typer.echo(printable(f"{verdicts} ({details.approvals_needed} needed)"))
     typer.echo()
     values, quoted = entry.values, " ".join(item.text for item in entry.evidence)
     if isinstance(values, FieldValue) and len(entry.evidence) > 1 and values.value == quoted:
         values = replace(values, value=f"these {len(entry.evidence)} sentences")
-    _print_text(summary(values), bold=True)
+    print_indented(summary(values, entry.evidence), bold=True)
     _print_evidence(entry.values, entry.evidence, details.article)
     remember([entry])
+
+
+def print_history(events: list["Event"]) -> None:
+    rows = []
+    for time, action, who, user, revision, note, changes in events:
+        changed = [f"{name}: {_text(a)} → {_text(b)}" for name, (a, b) in (changes or {}).items()]
+        signature = " ".join(filter(None, (who, user and f"(as {user})")))
+        remark = note or "; ".join(changed)
+        rows.append((f"{time:%Y-%m-%d %H:%M}", revision, action, signature, remark))
+    print_table(("Time (UTC)", "Revision", "What", "By", "Details"), rows)
+
+
+def _text(value: object) -> str:
+    return "(none)" if value is None else str(value)
 
 
 def _print_evidence(values: Values, items: tuple[Evidence, ...], article: Article | None) -> None:
     for (table, place), group in groupby(items, lambda item: _place(item, article)):
         typer.echo()
         if article and table is not None:
-            _print_table(article.tables[table], list(group))
+            print_cells(article.tables[table], list(group))
             continue
-        _print_text(place, dim=True)
+        print_indented(place, dim=True)
         for item in group:
             for line in marked_lines(item.text, highlights(values, item), screen_width() - 4):
                 typer.echo(f"  │ {line}")
@@ -79,97 +93,3 @@ def _place(item: Evidence, article: Article | None) -> tuple[int | None, str]:
         page = f"page {sentence.page}" if sentence.page else ""
         return None, ", ".join(filter(None, (sentence.section or part, page)))
     return None, ""
-
-
-def _print_text(
-    text: str, *, most: int | None = None, bold: bool | None = None, dim: bool | None = None
-) -> None:
-    for line in marked_lines(text, (), screen_width() - 4, most):
-        typer.secho(f"  {line}", bold=bold, dim=dim)
-
-
-def _print_table(table: Table, cells: list[Evidence]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.padding import Padding
-    from rich.table import Table as Grid
-    from rich.text import Text
-
-    marked = {(cell.row or 0, cell.column or 0) for cell in cells}
-    rows = _rows_to_show(table, {row for row, _ in marked})
-    marked_columns = {column for _, column in marked}
-    columns = _columns_to_show(table, rows, marked_columns)
-    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for column in columns:
-        grid.add_column(
-            Text("\n".join(map(printable, table.header_path(column)))),
-            header_style="bold yellow" if column in marked_columns else "",
-            max_width=_width(table, rows, column, marked_columns),
-            overflow="fold",
-        )
-    previous = table.header_rows - 1
-    for row in rows:
-        if row > previous + 1:
-            grid.add_row("  ⋮", style="dim")
-        grid.add_row(*(_cell(table, row, column, columns, marked) for column in columns))
-        previous = row
-    if previous + 1 < len(table.rows):
-        grid.add_row("  ⋮", style="dim")
-
-    _print_text(table.caption + (f" (page {table.page})" if table.page else ""), dim=True)
-    Console(width=screen_width()).print(Padding(grid, (0, 0, 0, 2), expand=False))
-    if hidden := len(table.rows[0]) - len(columns):
-        _print_text(f"Columns left out to fit the window: {hidden}.", dim=True)
-    _print_text(table.footnotes, most=FOOTNOTE_LINES, dim=True)
-
-
-def _cell(
-    table: Table, row: int, column: int, columns: list[int], marked: set[tuple[int, int]]
-) -> "Text":
-    """A cell that spans rows is repeated in each, so that every row shown has its label."""
-    from rich.text import Text
-
-    cell = table.grid[row][column]
-    if cell is None or any(cell.column <= other < column for other in columns):
-        text = ""
-    else:
-        text = "  " * cell.indented + printable(cell.text)
-    is_marked_row = any(row == at for at, _ in marked)
-    if (row, column) in marked:
-        return Text(f"[{text.strip()}]", "bold yellow")  # Brackets show it without colour too.
-    if column == columns[0]:
-        text = ("▶ " if is_marked_row else "  ") + text
-    return Text(text, "bold" if is_marked_row else "")
-
-
-def _rows_to_show(table: Table, marked: set[int]) -> list[int]:
-    """The marked rows and their neighbours, below the rows that name their group."""
-    shown = {row + step for row in marked for step in range(-ROWS_AROUND, ROWS_AROUND + 1)}
-    above = range(min(marked) - 1, table.header_rows - 1, -1)
-    headings = [row for row in above if sum(map(bool, table.rows[row])) == 1]
-    labelled = [row for row in above if (cell := table.grid[row][0]) and not cell.indented]
-    shown.update(headings[:1], labelled[:1])
-    body = range(min(table.header_rows, *marked), len(table.rows))
-    return [row for row in body if row in shown]
-
-
-def _columns_to_show(table: Table, rows: list[int], marked: set[int]) -> list[int]:
-    """The labels and the marked columns, and as many of their neighbours as fit."""
-    shown = {0, *marked}
-    room = screen_width() - sum(_width(table, rows, n, marked) + COLUMN_GAP for n in shown)
-    others = set(range(len(table.rows[0]))) - shown
-    # The second column often holds the rest of a row's label.
-    for column in sorted(others, key=lambda n: (n > 1, min(abs(n - at - 0.25) for at in marked))):
-        if (room := room - _width(table, rows, column, marked) - COLUMN_GAP) < 0:
-            break
-        shown.add(column)
-    return sorted(shown)
-
-
-def _width(table: Table, rows: list[int], column: int, marked: set[int]) -> int:
-    """Enough for every word, and for an estimate with its interval on one line."""
-    cells = [table.rows[row][column] for row in rows]
-    words = " ".join([*table.header_path(column), *cells]).split()
-    unbroken = min(max(map(len, cells), default=0), WIDEST_UNBROKEN_CELL)
-    ornaments = len("▶   ") if column == 0 else len("[]") if column in marked else 0
-    return max([1, unbroken, *map(len, words)]) + ornaments

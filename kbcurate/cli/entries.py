@@ -11,7 +11,7 @@ import typer
 
 from kbcurate.cli.common import printable
 from kbcurate.cli.shown import remember
-from kbcurate.curation.display import LIKELY, SURE, Span, highlights, summary
+from kbcurate.curation.display import LIKELY, SURE, Span, highlights, score_text, summary
 from kbcurate.findings import FieldValue
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ WAITS_FOR = {
     "pending": "Your verdict is recorded. This review needs another curator's after it.",
     "conflict": "Curators disagree: a third decides, or one changes their verdict.",
 }
+OUTVOTED = "Your verdict is recorded, but outvoted. To start anew: kbcurate reopen {} --by NAME"
 
 
 def screen_width() -> int:
@@ -41,11 +42,20 @@ def print_entries(entries: Iterable["Entry"]) -> None:
         remember(of_paper)
 
 
-def outcome(entry: "Entry", *, after_verdict: bool = False) -> str:
-    """What an entry says and where it stands, after a decision or an edit."""
-    line = f"{entry.id} {styled_status(entry.status)}: {shorten(summary(entry.values), 2 * WIDEST)}"
-    waiting = WAITS_FOR.get(entry.status) if after_verdict else None
-    return f"{line}\n  {waiting}" if waiting else line
+def outcome(entry: "Entry", verdict: str | None = None) -> str:
+    """What an entry says and where it stands, and why if that is not what the verdict asked."""
+    says = shorten(summary(entry.values, entry.evidence), 2 * WIDEST)
+    line = f"{entry.id} {styled_status(entry.status)}: {says}"
+    if verdict is None or entry.status == f"{verdict}ed":
+        return line
+    return f"{line}\n  {WAITS_FOR.get(entry.status) or OUTVOTED.format(entry.id)}"
+
+
+def cautions(entry: "Entry") -> list[str]:
+    """What a curator might otherwise miss, in words, since colour is lost in a pipe."""
+    is_unsure = entry.score is not None and entry.score < LIKELY
+    unsure = [typer.style("unsure", fg="red")] if is_unsure else []
+    return unsure + ([f"read in {shorten(entry.report, 40)}"] if entry.report else [])
 
 
 def print_heading(entry: "Entry") -> None:
@@ -57,6 +67,13 @@ def print_heading(entry: "Entry") -> None:
         typer.style(f"[{printable(entry.review)}]", dim=True),
     )
     typer.echo("  ".join(parts))
+
+
+def print_indented(
+    text: str, *, most: int | None = None, bold: bool | None = None, dim: bool | None = None
+) -> None:
+    for line in marked_lines(text, (), screen_width() - 4, most):
+        typer.secho(f"  {line}", bold=bold, dim=dim)
 
 
 def shorten(text: str, width: int) -> str:
@@ -72,7 +89,7 @@ def styled_score(score: float | None) -> str:
     if score is None:
         return "   –"
     colour = "green" if score >= SURE else "yellow" if score >= LIKELY else "red"
-    return typer.style(f"{min(score, 0.99):.2f}", fg=colour)
+    return typer.style(score_text(score), fg=colour)
 
 
 def marked_lines(
@@ -127,11 +144,12 @@ def _print_paper(entries: Sequence["Entry"]) -> None:
 
 def _summary_lines(entry: "Entry", width: int) -> list[str]:
     most = PASSAGE_LINES if isinstance(entry.values, FieldValue) else None
-    return marked_lines(summary(entry.values), (), width - 2, most) or [""]
+    return marked_lines(summary(entry.values, entry.evidence), (), width - 2, most) or [""]
 
 
 def _remarks(entry: "Entry") -> str:
     remarks = [] if entry.status == "pending" else [styled_status(entry.status)]
+    remarks += cautions(entry)
     if entry.origin != "model":
         remarks.append(f"from {printable(entry.author)}")
     if entry.revision > 1:

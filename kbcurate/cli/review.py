@@ -122,7 +122,7 @@ class Session:
             if after.revision == entry.revision:
                 return
         self.steps.append(Step(action, entry, after.revision))
-        self.message = outcome(after, after_verdict=True) if action in ("accept", "reject") else ""
+        self.message = outcome(after, action) if action in ("accept", "reject") else ""
 
     def _edit(self, entry: "Entry") -> "Entry":
         typer.echo(f"Names: {', '.join(_values(entry))}. An empty line changes nothing.")

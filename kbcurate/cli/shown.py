@@ -4,16 +4,42 @@ They are kept beside the user's settings, because looking at a database must not
 """
 
 import logging
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
 
+from kbcurate.errors import InputError
+
 if TYPE_CHECKING:
+    from kbcurate.api import KnowledgeBase
     from kbcurate.db.entries import Entry
 
 LARGEST_BYTES = 2_000_000
+
+
+def parse_id(text: str) -> tuple[int, int | None]:
+    """An entry's id, and the revision if it is given as in 17@2."""
+    match = re.fullmatch(r"\s*#?(\d{1,18})(?:@(\d{1,9}))?,?\s*", text)
+    if not match:
+        raise InputError(f"{text!r} is not an entry's id. Give a number from `kbcurate pending`.")
+    return int(match[1]), int(match[2]) if match[2] else None
+
+
+def as_shown(kb: "KnowledgeBase", words: list[str], curator: str) -> dict[int, int]:
+    """The revision that the curator means: as given, else as last shown or as they edited it."""
+    given = dict(map(parse_id, words))
+    entries = kb.entries(given)
+    seen = _last_shown([entry for entry in entries if entry.revision > 1])
+    revisions = {}
+    for entry in entries:
+        is_own_edit = (entry.editor or "").casefold() == " ".join(curator.casefold().split())
+        implied = entry.revision if is_own_edit else seen.get(entry.id, entry.revision)
+        stated = given[entry.id]
+        revisions[entry.id] = implied if stated is None else stated
+    return revisions
 
 
 def remember(entries: Sequence["Entry"]) -> None:
@@ -33,7 +59,7 @@ def remember(entries: Sequence["Entry"]) -> None:
         )
 
 
-def last_shown(entries: Sequence["Entry"]) -> dict[int, int]:
+def _last_shown(entries: Sequence["Entry"]) -> dict[int, int]:
     """The revision with which each entry was last shown here, if it was."""
     try:
         lines = _path().read_bytes()

@@ -1,43 +1,19 @@
-"""Entries that no model of ours found: typed by a curator, or suggested by an outside tool."""
+"""A curator's own entries, and the review to which an added entry belongs."""
 
-import json
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+import logging
+from collections.abc import Mapping
 
-from kbcurate.curation.quotes import Quotable
 from kbcurate.curation.signing import curator_name
 from kbcurate.curation.typed import kind_with, new_values
-from kbcurate.db.database import Database
-from kbcurate.db.documents import load_articles, preferred_documents
-from kbcurate.db.entries import (
-    Entry,
-    NewEntry,
-    add_entries,
-    fingerprint,
-    get_entry,
-    load_entries,
-    value_columns,
-)
-from kbcurate.db.reviews import ensure_review, form_tasks, get_review
-from kbcurate.db.studies import add_to_review, get_study_id
+from kbcurate.db.entries import Entry, add_entry, get_entry, load_entries
+from kbcurate.db.reviews import ensure_review, form_tasks, get_review, reviews_of_study
+from kbcurate.db.studies import add_to_review, get_report
 from kbcurate.db.transaction import Transaction
-from kbcurate.errors import InputError, NotFoundError
-from kbcurate.findings import KINDS, Evidence, FieldValue, Finding, Values
+from kbcurate.errors import InputError
+from kbcurate.findings import Evidence, FieldValue, Finding, Values
 from kbcurate.readers.cleaning import clean
 
-MOST_QUOTATIONS = 100
-STUDY_KEYS = ("pmid", "doi", "pmcid", "study")
-
-Record = Mapping[str, Any]
-
-
-@dataclass
-class Added:
-    entries: list[Entry] = field(default_factory=list)
-    repeats: int = 0  # Suggestions that the study already has, or had and were rejected.
-    refusals: list[str] = field(default_factory=list)
+logger = logging.getLogger(__name__)
 
 
 def add_manual(
@@ -49,138 +25,28 @@ def add_manual(
     evidence: str | None,
 ) -> Entry:
     """Add a curator's entry, or return the one that says the same and is not rejected."""
-    author, study_id = curator_name(transaction, by), get_study_id(transaction, study)
+    author, report = curator_name(transaction, by), get_report(transaction, study)
+    study_id = report.merged_into or report.id
     values = new_values(transaction, kind_with(given), given)
-    review_id = _enrol(transaction, study_id, values, review)
-    for entry in _entries_of(transaction, study_id, review_id):
+    review_id = enrol(transaction, study_id, values, review)
+    for entry in entries_of(transaction, study_id, review_id):
         if entry.values == values and entry.status != "rejected":
+            logger.info("Entry %d says this already, so nothing was added.", entry.id)
             return entry
-    finding = Finding(values, None, (Evidence(text),) if (text := clean(evidence or "")) else ())
-    return _store(transaction, NewEntry(finding, review_id, study_id), "person", author)
-
-
-def add_suggestions(
-    database: Database, records: Iterable[Record | str], tool: str, review: str | None
-) -> Added:
-    """Add each record that the stored paper bears out, in a transaction of its own."""
-    with database.read() as transaction:
-        author = curator_name(transaction, tool)
-        if review is not None:
-            get_review(transaction, review)
-    added, papers = Added(), _LastPaper()
-    for line, record in enumerate(records, 1):
-        if isinstance(record, str) and not record.strip():
-            continue
-        try:
-            with database.write() as transaction:
-                entry = _add_suggestion(transaction, _as_record(record), author, review, papers)
-        except (InputError, NotFoundError) as error:
-            added.refusals.append(f"Line {line}: {error}")
-            continue
-        added.entries += [entry] if entry else []
-        added.repeats += entry is None
-    return added
-
-
-def split_records(text: str) -> list[Record | str]:
-    """The lines of JSON Lines, or the records of one document, with or without a code fence."""
-    lines = ["" if line.startswith("```") else line for line in re.split(r"\r\n?|\n", text)]
-    try:
-        whole = json.loads("\n".join(lines))
-    except (ValueError, RecursionError):
-        return list(lines)
-    return whole if isinstance(whole, list) else [whole]
-
-
-class _LastPaper:
-    """A tool lists a paper's suggestions together, so one paper is worth keeping."""
-
-    def __init__(self) -> None:
-        self._documents: dict[int, Quotable] = {}
-
-    def documents(self, transaction: Transaction, study_id: int) -> dict[int, Quotable]:
-        ids = preferred_documents(transaction, study_id)
-        if not ids:
-            raise InputError("The paper's text is not stored. Add it with `kbcurate ingest FILE`.")
-        if ids != list(self._documents):
-            articles = load_articles(transaction, ids)
-            self._documents = {id_: Quotable(articles[id_]) for id_ in ids}
-        return self._documents
-
-
-def _as_record(record: object) -> Record:
-    if isinstance(record, str):
-        try:
-            record = json.loads(record)
-        except (ValueError, RecursionError) as error:
-            raise InputError("This is not JSON. Write one object a line.") from error
-    if not isinstance(record, Mapping):
-        raise InputError("This is not a JSON object. Write one object a line.")
-    return {str(key).lower(): value for key, value in record.items()}
-
-
-def _add_suggestion(
-    transaction: Transaction, record: Record, author: str, review: str | None, papers: _LastPaper
-) -> Entry | None:
-    key = next((record[name] for name in STUDY_KEYS if record.get(name)), None)
-    if key is None and isinstance(record.get("study_id"), int):
-        key = f"#{record['study_id']}"
-    if key is None:
-        raise InputError(f"No study is named. Give one of: {', '.join(STUDY_KEYS)}.")
-    study_id = get_study_id(transaction, clean(str(key)))
-    kind = str(record.get("kind") or kind_with(record)).lower()
-    if kind not in KINDS:
-        raise InputError(f"There is no kind {kind!r}. Choose from: {', '.join(KINDS)}.")
-    given = {name: record[name] for name in value_columns(kind) if name in record}
-    values, score = new_values(transaction, kind, given), _score(record.get("score"))
-    quotes = _quotes(record.get("evidence"))
-    document_id, evidence = _verify(papers.documents(transaction, study_id), values, quotes)
-
-    review_id = _enrol(transaction, study_id, values, review)
-    known = _entries_of(transaction, study_id, review_id)
-    if any(fingerprint(values) in (e.fingerprint, fingerprint(e.values)) for e in known):
-        return None
-    entry = NewEntry(Finding(values, score, evidence), review_id, study_id, document_id)
-    return _store(transaction, entry, "tool", author)
-
-
-def _store(transaction: Transaction, entry: NewEntry, origin: str, author: str) -> Entry:
-    (entry_id,) = add_entries(transaction, [entry], origin=origin, author=author)
+    source = clean(evidence or "")
+    entry_id = add_entry(
+        transaction,
+        Finding(values, None, (Evidence(source),) if source else ()),
+        review_id=review_id,
+        study_id=study_id,
+        report_id=report.id,
+        origin="person",
+        author=author,
+    )
     return get_entry(transaction, entry_id)
 
 
-def _score(given: object) -> float | None:
-    if given is None:
-        return None
-    if not isinstance(given, int | float) or not 0 <= given <= 1:
-        raise InputError("The score must be a number from 0 to 1, or be left out.")
-    return float(given)
-
-
-def _quotes(evidence: object) -> list[str]:
-    items = evidence if isinstance(evidence, list) else [evidence]
-    texts = [item.get("text") if isinstance(item, Mapping) else item for item in items]
-    quotes = [text for text in texts if isinstance(text, str) and text.strip()]
-    if not 0 < len(quotes) == len(texts) <= MOST_QUOTATIONS:
-        raise InputError(
-            f'Give 1 to {MOST_QUOTATIONS} quotations, as "evidence": [{{"text": "..."}}].'
-        )
-    return quotes
-
-
-def _verify(
-    documents: Mapping[int, Quotable], values: Values, quotes: list[str]
-) -> tuple[int, tuple[Evidence, ...]]:
-    errors = []
-    for document_id, paper in documents.items():
-        try:
-            return document_id, paper.evidence_for(values, quotes)
-        except InputError as error:
-            errors.append(error)
-    raise InputError(f"{errors[0]} If the paper does say so, enter it with `kbcurate add`.")
-
-
-def _entries_of(transaction: Transaction, study_id: int, review_id: int) -> list[Entry]:
+def entries_of(transaction: Transaction, study_id: int, review_id: int) -> list[Entry]:
     ids = transaction.column(
         "SELECT id FROM kb_entry WHERE study_id = :study AND review_id = :review "
         "AND status <> 'superseded' ORDER BY id",
@@ -190,10 +56,10 @@ def _entries_of(transaction: Transaction, study_id: int, review_id: int) -> list
     return load_entries(transaction, ids)
 
 
-def _enrol(transaction: Transaction, study_id: int, values: Values, name: str | None) -> int:
+def enrol(transaction: Transaction, study_id: int, values: Values, name: str | None) -> int:
     """Put the study in the review that the entry belongs to, and return that review's id."""
     if name is None:
-        names = list(_fitting_reviews(transaction, study_id, values))
+        names = _fitting_reviews(transaction, study_id, values)
         if len(names) != 1:
             choices = f": {', '.join(names)}" if names else ""
             raise InputError(f"Say which review this is for, with --review{choices}.")
@@ -203,7 +69,7 @@ def _enrol(transaction: Transaction, study_id: int, values: Values, name: str | 
     return review.id
 
 
-def _fitting_reviews(transaction: Transaction, study_id: int, values: Values) -> Iterator[str]:
+def _fitting_reviews(transaction: Transaction, study_id: int, values: Values) -> list[str]:
     """The study's named reviews that collect such values, else the default ones that do."""
     task = values.field if isinstance(values, FieldValue) else values.kind
     forms = [
@@ -211,15 +77,7 @@ def _fitting_reviews(transaction: Transaction, study_id: int, values: Values) ->
         for form in transaction.column("SELECT name FROM kb_form ORDER BY name")
         if task in [each.name for each in form_tasks(transaction, form)]
     ]
-    rows = transaction.rows(
-        """
-        SELECT r.name, r.form FROM kb_review r JOIN kb_review_study m ON m.review_id = r.id
-        WHERE m.study_id = :study ORDER BY r.name
-        """,
-        study=study_id,
-    )
-    own = [row for row in rows if row.form is None or row.form in forms]
-    named = [row for row in own if row.name != row.form]
-    if own:
-        return (row.name for row in named or own)
-    return (ensure_review(transaction, form, form).name for form in forms)
+    own = [each for each in reviews_of_study(transaction, study_id) if each.form in (None, *forms)]
+    named = [each for each in own if not each.is_default]
+    reviews = named or own or [ensure_review(transaction, form, form) for form in forms]
+    return sorted(review.name for review in reviews)

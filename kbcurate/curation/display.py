@@ -1,11 +1,14 @@
 """An entry in words, and where its values stand in the evidence: for the terminal and the page."""
 
+import math
 import re
+from collections.abc import Callable, Iterable
 
 from kbcurate.findings import Accuracy, Evidence, FieldValue, Risk, Values
 from kbcurate.numerals import find_numerals
 
 Span = tuple[int, int]
+Printer = Callable[[float | None], str]
 
 SURE, LIKELY = 0.8, 0.5  # The scores from which a suggestion is shown as such.
 
@@ -14,13 +17,20 @@ def number(value: float | None) -> str:
     return "?" if value is None else f"{value:.12g}"
 
 
-def summary(values: Values) -> str:
+def score_text(score: float) -> str:
+    """Rounded down, and never 1.00, so that a suggestion looks no surer than it is."""
+    return f"{min(math.floor(round(score * 100, 6)), 99) / 100:.2f}"
+
+
+def summary(values: Values, evidence: Iterable[Evidence] = ()) -> str:
     """Every value that the entry holds, so that a curator never signs one unseen."""
     if isinstance(values, FieldValue):
         code = "" if values.code is None else f" (code {values.code})"
         return f"{values.field}{code}: {values.value}"
-    parts = _risk_parts(values) if isinstance(values, Risk) else _accuracy_parts(values)
-    return " · ".join(filter(None, parts))
+    printed = _as_printed(evidence)
+    if isinstance(values, Risk):
+        return " · ".join(filter(None, _risk_parts(values, printed)))
+    return " · ".join(filter(None, _accuracy_parts(values, printed)))
 
 
 def result_numbers(values: Values) -> list[float]:
@@ -63,11 +73,21 @@ def _names(values: Values) -> list[str | None]:
     return [values.value if isinstance(values, FieldValue) else values.test]
 
 
-def _risk_parts(risk: Risk) -> list[str | None]:
+def _as_printed(evidence: Iterable[Evidence]) -> Printer:
+    """Writes a number with the decimals that the evidence gives it: 3.30 says more than 3.3."""
+    decimals: dict[float | None, int] = {}
+    for item in evidence:
+        for text in (item.text[item.start : item.end], item.text):
+            for value, start, end in find_numerals(text):
+                decimals.setdefault(value, len(text[start:end].replace("·", ".").partition(".")[2]))
+    return lambda value: f"{value:.{decimals[value]}f}" if value in decimals else number(value)
+
+
+def _risk_parts(risk: Risk, printed: Printer) -> list[str | None]:
     unit = "%" if risk.measure == "CR" else ""
-    result = [risk.measure, None if risk.estimate is None else number(risk.estimate) + unit]
+    result = [risk.measure, None if risk.estimate is None else printed(risk.estimate) + unit]
     if risk.ci_lower is not None or risk.ci_upper is not None:
-        result.append(f"({number(risk.ci_lower)}–{number(risk.ci_upper)})")
+        result.append(f"({printed(risk.ci_lower)}–{printed(risk.ci_upper)})")
     if risk.age is not None:
         result.append(f"{'by' if risk.measure == 'CR' else 'at'} age {number(risk.age)}")
     return [
@@ -79,12 +99,12 @@ def _risk_parts(risk: Risk) -> list[str | None]:
     ]
 
 
-def _accuracy_parts(result: Accuracy) -> list[str | None]:
+def _accuracy_parts(result: Accuracy, printed: Printer) -> list[str | None]:
     rates = {"sensitivity": result.sensitivity, "specificity": result.specificity}
     counts = {"TP": result.tp, "FP": result.fp, "FN": result.fn, "TN": result.tn}
     return [
         result.test or "(no test)",
         result.threshold,
-        *(f"{name} {number(rate)}%" for name, rate in rates.items() if rate is not None),
+        *(f"{name} {printed(rate)}%" for name, rate in rates.items() if rate is not None),
         ", ".join(f"{name} {count}" for name, count in counts.items() if count is not None),
     ]

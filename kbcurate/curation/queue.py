@@ -54,7 +54,6 @@ def stream_queue(database: Database, selection: Selection, limit: int | None) ->
     study_id = entry_id = count = 0
     while size := PAGE_SIZE if limit is None else min(PAGE_SIZE, limit - count):
         with database.read() as transaction:
-            _skip_compiling(transaction)
             page = transaction.rows(
                 f"""
                 SELECT e.study_id, e.id FROM kb_entry e
@@ -78,7 +77,6 @@ def queued_papers(
     transaction: Transaction, selection: Selection, after: int, limit: int
 ) -> list[QueuedPaper]:
     condition, parameters = _condition(transaction, selection)
-    _skip_compiling(transaction)
     rows = transaction.rows(
         f"""
         SELECT s.id, s.pmid, coalesce(s.title, s.label), page.waiting, page.conflicts
@@ -94,11 +92,6 @@ def queued_papers(
         limit=limit,
     )
     return [QueuedPaper(*row) for row in rows]
-
-
-def open_entries(transaction: Transaction, study_id: int) -> list[Entry]:
-    sql = f"SELECT e.id FROM kb_entry e WHERE e.study_id = :study AND {IS_OPEN} ORDER BY e.id"
-    return load_entries(transaction, transaction.column(sql, study=study_id))
 
 
 def load_paper(transaction: Transaction, study: str, review: str | None) -> Paper:
@@ -126,12 +119,6 @@ def _articles_in_order(transaction: Transaction, documents: Sequence[int]) -> di
     return {document: articles[document] for document in documents if document in articles}
 
 
-def _skip_compiling(transaction: Transaction) -> None:
-    """PostgreSQL overrates the cost of a filtered page, and can spend a second compiling it."""
-    if transaction.is_postgresql:
-        transaction.run("SET LOCAL jit = off")
-
-
 def _condition(transaction: Transaction, selection: Selection) -> tuple[str, dict[str, object]]:
     terms = [IS_OPEN]
     parameters: dict[str, object] = {}
@@ -152,15 +139,8 @@ def _condition(transaction: Transaction, selection: Selection) -> tuple[str, dic
         terms.append("e.score >= :score")
         parameters["score"] = selection.min_score
     if selection.gene is not None:
-        # One of a pooled entry's genes, and the whole symbol: RAD51 is not RAD51C.
-        terms.append(
-            """(
-            SELECT replace(genes, :gene, '') <> genes FROM (
-                SELECT ',' || upper(replace(r.gene, ' ', '')) || ',' AS genes
-                FROM kb_risk_object r WHERE r.entry_id = e.id
-            ) pooled)"""
-        )
-        parameters["gene"] = f",{selection.gene.strip().upper()},"
+        terms.append("e.id IN (SELECT entry_id FROM kb_risk_object WHERE gene IN :genes)")
+        parameters["genes"] = _genes_including(transaction, selection.gene)
     if selection.undecided_by is not None:
         # The latest verdict only: after an author's own approval, the other must confirm theirs.
         terms.append(
@@ -170,3 +150,22 @@ def _condition(transaction: Transaction, selection: Selection) -> tuple[str, dic
         )
         parameters["curator"] = name_key(transaction, selection.undecided_by)
     return " AND ".join(terms), parameters
+
+
+def _genes_including(transaction: Transaction, symbol: str) -> list[str]:
+    """The symbol as entries have it, in any case, alone or pooled with others."""
+    # Hops along the index from one value to the next, where DISTINCT would read all of it.
+    stored = transaction.column(
+        """
+        WITH RECURSIVE found (gene) AS (
+            SELECT min(gene) FROM kb_risk_object
+            UNION ALL
+            SELECT (SELECT min(r.gene) FROM kb_risk_object r WHERE r.gene > found.gene)
+            FROM found WHERE gene IS NOT NULL
+        )
+        SELECT gene FROM found WHERE gene IS NOT NULL
+        """
+    )
+    wanted = symbol.strip().upper()
+    matches = [genes for genes in stored if wanted in genes.upper().replace(" ", "").split(",")]
+    return matches or [symbol]

@@ -16,6 +16,7 @@ from kbcurate.findings import Evidence, Risk, Values
 from kbcurate.numerals import find_numerals
 
 MOST_PLACES = 200  # That are tried for a quotation so short that it occurs everywhere.
+_CONFIDENCE_LEVEL = re.compile(r"(?<![\d.])9[059] ?% ?(?:CI|confidence)", re.IGNORECASE)
 _UNLIKE_IN_COPIES = re.compile(r"[^\w.]|_|\.(?!\d)")
 
 
@@ -31,7 +32,8 @@ def squeezed(text: str) -> str:
 
 
 def numbers_in(*texts: str) -> set[float]:
-    return {numeral.value for text in texts for numeral in find_numerals(text)}
+    """Without the 95 of "95% CI", which would bear out any sensitivity of 95."""
+    return {n.value for text in texts for n in find_numerals(_CONFIDENCE_LEVEL.sub(" ", text))}
 
 
 class Quotable:

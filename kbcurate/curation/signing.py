@@ -1,10 +1,10 @@
 """Deciding on entries and editing them, by the same statements that a SQL shell would use."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from kbcurate.db.decisions import IMPORT, Shown, decide, name_key
 from kbcurate.db.entries import Entry, edit_entry, get_entry, id_batches, load_entries, lock_entries
-from kbcurate.db.transaction import Transaction
+from kbcurate.db.transaction import Row, Transaction
 from kbcurate.errors import InputError, RuleError
 
 
@@ -20,27 +20,18 @@ def curator_name(transaction: Transaction, name: str) -> str:
 def sign(
     transaction: Transaction, entries: Shown, verdict: str, by: str, note: str | None
 ) -> list[Entry]:
+    """Record the verdict, except where it only repeats one that has settled the entry."""
     curator = curator_name(transaction, by)
     shown = entries if isinstance(entries, Mapping) else dict.fromkeys(entries)
     lock_entries(transaction, shown)
-    key, wanted = name_key(transaction, curator), []
-    for ids in id_batches(shown):
-        for entry_id, status, own in transaction.rows(
-            """
-            SELECT e.id, e.status,
-                (SELECT verdict FROM kb_verdicts WHERE entry_id = e.id AND curator_key = :key)
-            FROM kb_entry e WHERE e.id IN :ids
-            """,
-            key=key,
-            ids=ids,
-        ):
-            if status == "superseded":
-                raise RuleError(f"Entry {entry_id} was superseded. See `kbcurate pending`.")
-            if verdict == "withdraw" and own is None:
-                raise RuleError(f"Entry {entry_id} has no verdict of yours. You can reopen it.")
-            is_repeat = own == verdict and status == f"{verdict}ed"
-            if note or not is_repeat:
-                wanted.append(entry_id)
+    wanted = []
+    for entry_id, status, own_verdict in _standing(transaction, shown, curator):
+        if status == "superseded":
+            raise RuleError(f"Entry {entry_id} was superseded. See `kbcurate pending`.")
+        if verdict == "withdraw" and own_verdict is None:
+            raise RuleError(f"Entry {entry_id} has no verdict of yours. You can reopen it.")
+        if note or (own_verdict, status) != (verdict, f"{verdict}ed"):
+            wanted.append(entry_id)
     decide(transaction, wanted, verdict, curator, note or None)
     return load_entries(transaction, shown)
 
@@ -66,3 +57,14 @@ def edit(
     values = with_changes(transaction, entry.values, changes)
     edit_entry(transaction, entry_id, values, editor=editor)
     return get_entry(transaction, entry_id)
+
+
+def _standing(transaction: Transaction, entry_ids: Iterable[int], curator: str) -> Iterator[Row]:
+    sql = """
+        SELECT e.id, e.status,
+            (SELECT verdict FROM kb_verdicts WHERE entry_id = e.id AND curator_key = :key)
+        FROM kb_entry e WHERE e.id IN :ids
+    """
+    key = name_key(transaction, curator)
+    for ids in id_batches(entry_ids):
+        yield from transaction.rows(sql, key=key, ids=ids)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
+from kbcurate.curation import display
 from kbcurate.db.entries import value_columns
 from kbcurate.db.reviews import all_tasks
 from kbcurate.db.transaction import Transaction
@@ -51,7 +52,7 @@ def with_changes(transaction: Transaction, values: Values, typed: Mapping[str, o
                 f"Choose from: {', '.join(columns)}."
             )
         # A form sends back every value, and one that nobody touched must stay as it is.
-        if value != getattr(values, name):
+        if not _is_unchanged(value, getattr(values, name)):
             changes[name] = _parse(transaction, name, value)
     changed = replace(values, **changes)
     if isinstance(changed, Risk):
@@ -61,6 +62,10 @@ def with_changes(transaction: Transaction, values: Values, typed: Mapping[str, o
     if changed == BLANK[values.kind]:
         raise InputError("An entry needs at least one value. To drop one, reject it.")
     return changed
+
+
+def _is_unchanged(typed: object, stored: object) -> bool:
+    return typed == stored or (isinstance(stored, float) and typed == display.number(stored))
 
 
 def _name(given: str) -> str:
@@ -105,6 +110,11 @@ def _parse_number(name: str, value: str | float) -> float | None:
         raise InputError(f"{name} {value!r} is negative. Check it against the paper.")
     if number is not None and name in PERCENTAGES and number > 100:
         raise InputError(f"{name} {value!r} is above 100. Give a percentage.")
+    if number and name in PERCENTAGES and number <= 1 and "%" not in str(value):
+        raise InputError(
+            f"{name} {value!r} reads as a proportion. "
+            f"Give a percentage: {number * 100:g}, or {number:g}% if that is meant."
+        )
     return number
 
 

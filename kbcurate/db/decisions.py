@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from kbcurate.db.entries import id_batches, lock_entries
+from kbcurate.db.entries import id_batches
 from kbcurate.db.transaction import Transaction
 
 IMPORT = "import"  # The curator of an import's decision. No person may go by this name.
@@ -12,38 +12,9 @@ Shown = Iterable[int] | Mapping[int, int | None]
 
 
 def decide(
-    transaction: Transaction, entries: Shown, verdict: str, curator: str, note: str | None = None
-) -> list[int]:
-    """Record `accept`, `reject`, `reopen` or `withdraw` for each entry, and return their ids."""
-    shown = entries if isinstance(entries, Mapping) else dict.fromkeys(entries)
-    lock_entries(transaction, shown)
-    _record(transaction, shown, verdict, curator, note)
-    return list(shown)
-
-
-def reopen(transaction: Transaction, entries: Shown, curator: str, note: str | None = None) -> None:
-    decide(transaction, entries, "reopen", curator, note)
-
-
-def accept_imported(transaction: Transaction, entry_ids: Iterable[int], source: str) -> None:
-    """Record an import as a decision, which accepts at once whatever the review's rule."""
-    _record(transaction, entry_ids, "accept", IMPORT, source)
-
-
-def withdraw_imported(transaction: Transaction, entry_ids: Iterable[int], source: str) -> None:
-    """Supersede imported entries that their sheet no longer holds and no person has decided on."""
-    _record(transaction, entry_ids, "withdraw", IMPORT, source)
-
-
-def name_key(transaction: Transaction, name: str) -> str:
-    """What the triggers store as `curator_key`, by which two spellings count as one curator."""
-    letters, folded = transaction.rows("SELECT letters, folded FROM kb_name_folding")[0]
-    return name.translate(str.maketrans(letters[: len(folded)], folded, letters[len(folded) :]))
-
-
-def _record(
     transaction: Transaction, entry_ids: Iterable[int], verdict: str, curator: str, note: str | None
 ) -> None:
+    """Record `accept`, `reject`, `reopen` or `withdraw` for each entry."""
     for ids in id_batches(entry_ids):
         transaction.run(
             """
@@ -55,3 +26,19 @@ def _record(
             note=note,
             ids=ids,
         )
+
+
+def accept_imported(transaction: Transaction, entry_ids: Iterable[int], source: str) -> None:
+    """Record an import as a decision, which accepts at once whatever the review's rule."""
+    decide(transaction, entry_ids, "accept", IMPORT, source)
+
+
+def withdraw_imported(transaction: Transaction, entry_ids: Iterable[int], source: str) -> None:
+    """Supersede imported entries that their sheet no longer holds and no person has decided on."""
+    decide(transaction, entry_ids, "withdraw", IMPORT, source)
+
+
+def name_key(transaction: Transaction, name: str) -> str:
+    """What the triggers store as `curator_key`, by which two spellings count as one curator."""
+    letters, folded = transaction.rows("SELECT letters, folded FROM kb_name_folding")[0]
+    return name.translate(str.maketrans(letters[: len(folded)], folded, letters[len(folded) :]))

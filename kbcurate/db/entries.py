@@ -5,13 +5,13 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
 from kbcurate.db.transaction import Transaction
 from kbcurate.errors import NotFoundError, RuleError
 from kbcurate.findings import KINDS, Evidence, Finding, Values
+from kbcurate.parallel import batched
 
 VALUE_TABLES = {"risk": "kb_risk_object", "field": "kb_field_value", "accuracy": "kb_accuracy"}
 ENTRY_COLUMNS = (
@@ -48,6 +48,7 @@ class Entry:
     fingerprint: str = ""
     created_at: str = ""
     editor: str | None = None  # Who made the latest edit, if it was named.
+    report: str | None = None  # The paper it was read in, unless that is the study's main report.
 
     @property
     def kind(self) -> str:
@@ -64,6 +65,7 @@ class NewEntry(NamedTuple):
     review_id: int
     study_id: int
     document_id: int | None = None
+    report_id: int | None = None  # By default the document's, or else the study's main report.
 
 
 def value_columns(kind: str) -> list[str]:
@@ -90,9 +92,7 @@ def fingerprint(values: Values) -> str:
 
 def id_batches(ids: Iterable[int]) -> Iterator[list[int]]:
     """As many ids at a time as one statement can bind."""
-    remaining = iter(ids)
-    while batch := list(islice(remaining, IDS_PER_STATEMENT)):
-        yield batch
+    return batched(ids, IDS_PER_STATEMENT)
 
 
 def add_entry(
@@ -104,9 +104,10 @@ def add_entry(
     origin: str,
     author: str,
     document_id: int | None = None,
+    report_id: int | None = None,
 ) -> int:
     """Store a finding as a pending entry."""
-    entry = NewEntry(finding, review_id, study_id, document_id)
+    entry = NewEntry(finding, review_id, study_id, document_id, report_id)
     return add_entries(transaction, [entry], origin=origin, author=author)[0]
 
 
@@ -121,8 +122,8 @@ def add_entries(
     rows: list[tuple[object, ...]] = []
     evidence: list[tuple[object, ...]] = []
     values: dict[str, list[tuple[object, ...]]] = defaultdict(list)
-    for id_, (finding, review, study, document) in zip(ids, entries, strict=True):
-        kind, report = finding.values.kind, reports.get(document, study)
+    for id_, (finding, review, study, document, report) in zip(ids, entries, strict=True):
+        kind, report = finding.values.kind, report or reports.get(document, study)
         source = finding.score, origin, author, fingerprint(finding.values)
         rows.append((id_, review, study, report, kind, *source))
         values[kind].append((id_, *as_tuple(finding.values)))
@@ -136,16 +137,7 @@ def add_entries(
     return ids
 
 
-def edit_entry(
-    transaction: Transaction,
-    entry_id: int,
-    values: Values,
-    *,
-    editor: str,
-    revision: int | None = None,
-) -> None:
-    """Give an open entry new values, unless it has changed since the `revision` that was shown."""
-    lock_entries(transaction, {entry_id: revision})
+def edit_entry(transaction: Transaction, entry_id: int, values: Values, *, editor: str) -> None:
     changes = as_dict(values)
     assignments = ", ".join(f"{name} = :{name}" for name in changes)
     transaction.run(
@@ -236,8 +228,10 @@ def _load_batch(transaction: Transaction, ids: list[int]) -> list[Entry]:
     rows = transaction.rows(
         """
         SELECT e.id, r.name, e.study_id, s.pmid, coalesce(s.title, s.label), e.status, e.score,
-            e.origin, e.author, e.revision, e.kind, e.fingerprint, e.created_at, x.editor
+            e.origin, e.author, e.revision, e.kind, e.fingerprint, e.created_at, x.editor,
+            coalesce('PMID ' || other.pmid, other.doi, other.label, other.title)
         FROM kb_entry e JOIN kb_review r ON r.id = e.review_id JOIN kb_study s ON s.id = e.study_id
+        LEFT JOIN kb_study other ON other.id = e.report_id AND other.id <> s.id
         LEFT JOIN kb_edit x ON x.entry_id = e.id AND x.revision = e.revision
         WHERE e.id IN :ids
         """,
@@ -261,10 +255,10 @@ def _load_batch(transaction: Transaction, ids: list[int]) -> list[Entry]:
         evidence[entry_id].append(Evidence(*place))
         documents[entry_id] = document_id
     entries = {}
-    for id_, *about, _, first_print, created_at, editor in rows:
+    for id_, *about, _kind, first_fingerprint, created_at, editor, report in rows:
         if id_ in values:
             about += values[id_], tuple(evidence[id_]), documents.get(id_)
-            about += first_print, str(created_at), editor
+            about += first_fingerprint, str(created_at), editor, report
             entries[id_] = Entry(id_, *about)
     return [entries[entry_id] for entry_id in ids if entry_id in entries]
 

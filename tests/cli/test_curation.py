@@ -55,6 +55,16 @@ def test_approve_is_refused_until_a_changed_entry_is_shown_again(sqlite_kb, cli)
     assert run("approve 1 --by ann").startswith("1 accepted")
 
 
+def test_a_low_score_and_an_outvoted_verdict_are_said_in_words(sqlite_kb):
+    entry = propose(sqlite_kb, score=0.499)
+
+    assert "0.49  BRCA2 · breast · OR 2.53 (1.4–4.6)  [unsure]" in run("pending")
+    assert "score 0.49 · unsure" in run("show 1")
+    for curator in ("ann", "bob"):
+        sqlite_kb.approve([entry], by=curator)
+    assert "outvoted" in run("reject 1 --by carl")
+
+
 def test_a_cell_is_shown_within_its_table(sqlite_kb):
     cell = Evidence.of_cell(invented_article(), 0, 30, 1)
     propose(sqlite_kb, replace(RISK, estimate=30.25), evidence=cell)

@@ -22,6 +22,7 @@ def test_signed_entries_follow_their_report_there_and_back(kb):
     assert [report.pmid for report in study.reports] == [FIRST, SECOND]
     assert kb.link_study(SECOND, FIRST) == study
     assert (pmids(kb), len(kb.paper(SECOND).articles)) == ([FIRST, FIRST], 2)
+    assert query(kb, "SELECT report_pmid FROM kb_risks ORDER BY id") == [(FIRST,), (SECOND,)]
     with pytest.raises(InputError, match="main report"):
         kb.link_study(FIRST, SECOND)
 

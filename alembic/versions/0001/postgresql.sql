@@ -115,6 +115,13 @@ FOR EACH ROW WHEN (
         OLD.origin, OLD.author, OLD.revision, OLD.fingerprint, OLD.created_at, OLD.superseded_at)
 ) EXECUTE FUNCTION kb_check_entry();
 
+CREATE FUNCTION kb_explain_pending() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE 'kbcurate: kb_pending is for reading. Correct values in kb_risk_object, kb_field_value or kb_accuracy. To decide, use: INSERT INTO kb_decision (entry_id, verdict, curator) VALUES (17, ''accept'', ''your name'');';
+END $$;
+CREATE TRIGGER kb_pending_update INSTEAD OF UPDATE ON kb_pending
+FOR EACH ROW EXECUTE FUNCTION kb_explain_pending();
+
 -- Values and evidence -----------------------------------------------------------------------------
 
 CREATE FUNCTION kb_check_new_values() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -191,6 +198,8 @@ BEGIN
     SELECT * INTO entry FROM kb_entry_state WHERE id = NEW.entry_id;
     IF NEW.id IS NOT NULL OR NEW.curator_key IS NOT NULL THEN
         RAISE 'kbcurate: decisions and history are never changed or deleted. Add a new decision instead.';
+    ELSIF coalesce(NEW.verdict, '') NOT IN ('accept', 'reject', 'reopen', 'withdraw') THEN
+        RAISE 'kbcurate: there is no such verdict. Write ''accept'', ''reject'', ''reopen'' or ''withdraw'', in lower case.';
     ELSIF entry.has_values IS NOT TRUE THEN
         RAISE 'kbcurate: there is no such entry. Take an id from kb_pending.';
     ELSIF entry.status = 'superseded' THEN

@@ -61,6 +61,10 @@ CREATE TRIGGER kb_entry_delete BEFORE DELETE ON kb_entry BEGIN
     SELECT RAISE(ABORT, 'kbcurate: entries, their values and their evidence are never deleted or replaced. Edit the entry, or reject it.');
 END;
 
+CREATE TRIGGER kb_pending_update INSTEAD OF UPDATE ON kb_pending BEGIN
+    SELECT RAISE(ABORT, 'kbcurate: kb_pending is for reading. Correct values in kb_risk_object, kb_field_value or kb_accuracy. To decide, use: INSERT INTO kb_decision (entry_id, verdict, curator) VALUES (17, ''accept'', ''your name'');');
+END;
+
 -- Values and evidence -----------------------------------------------------------------------------
 
 CREATE VIEW kb_values_as_json AS
@@ -190,6 +194,12 @@ CREATE TRIGGER kb_evidence_delete BEFORE DELETE ON kb_evidence BEGIN
     SELECT RAISE(ABORT, 'kbcurate: entries, their values and their evidence are never deleted or replaced. Edit the entry, or reject it.');
 END;
 
+CREATE TRIGGER kb_document_delete BEFORE DELETE ON kb_document BEGIN
+    SELECT RAISE(ABORT, 'kbcurate: entries, their values and their evidence are never deleted or replaced. Edit the entry, or reject it.')
+    FROM kb_entry e JOIN kb_evidence q ON q.entry_id = e.id
+    WHERE e.study_id = OLD.study_id AND q.document_id = OLD.id;
+END;
+
 -- Edits -------------------------------------------------------------------------------------------
 
 -- SQLite cannot tell a trigger's INSERT from a user's, so a row must agree with the record.
@@ -227,6 +237,8 @@ CREATE TRIGGER kb_decision_insert BEFORE INSERT ON kb_decision BEGIN
     SELECT RAISE(ABORT, 'kbcurate: decisions and history are never changed or deleted. Add a new decision instead.')
     WHERE NEW.id > 0 OR NEW.curator_key IS NOT NULL;  -- An id yet to be chosen reads as -1.
     SELECT CASE
+        WHEN coalesce(NEW.verdict, '') NOT IN ('accept', 'reject', 'reopen', 'withdraw') THEN
+            RAISE(ABORT, 'kbcurate: there is no such verdict. Write ''accept'', ''reject'', ''reopen'' or ''withdraw'', in lower case.')
         WHEN NOT coalesce(e.has_values, false) THEN
             RAISE(ABORT, 'kbcurate: there is no such entry. Take an id from kb_pending.')
         WHEN e.status = 'superseded' THEN

@@ -7,6 +7,7 @@ SELECT e.id, s.pmid, e.kind, e.score,
         WHEN 'risk' THEN trim(
             coalesce(r.gene, '') || coalesce(' ' || r.variant, '') || coalesce(', ' || r.cancer, '')
             || ':' || coalesce(' ' || r.measure, '') || coalesce(' ' || r.estimate, '')
+            || CASE WHEN r.measure = 'CR' AND r.estimate IS NOT NULL THEN '%' ELSE '' END
             || CASE WHEN coalesce(r.ci_lower, r.ci_upper) IS NULL THEN '' ELSE
                 ' (' || coalesce('' || r.ci_lower, '?') || '-' || coalesce('' || r.ci_upper, '?')
                 || ')' END
@@ -32,25 +33,29 @@ LEFT JOIN kb_accuracy a ON a.entry_id = e.id
 WHERE e.status IN ('pending', 'conflict');
 
 CREATE VIEW kb_accepted AS
-SELECT e.id, v.name AS review, e.study_id, s.pmid, coalesce(m.label, s.label) AS study, e.origin
+SELECT e.id, v.name AS review, e.study_id, s.pmid, coalesce(m.label, s.label) AS study, e.origin,
+    report.pmid AS report_pmid
 FROM kb_entry e
 JOIN kb_study s ON s.id = e.study_id
+JOIN kb_study report ON report.id = e.report_id
 JOIN kb_review v ON v.id = e.review_id
 LEFT JOIN kb_review_study m ON m.review_id = e.review_id AND m.study_id = e.study_id
 WHERE e.status = 'accepted';
 
 CREATE VIEW kb_risks AS
 SELECT e.id, e.pmid, r.gene, r.variant, r.cancer, r.measure, r.estimate, r.ci_lower, r.ci_upper,
-    r.age, r.subgroup, r.sex, r.race, r.carriers, e.review, e.study, e.study_id, e.origin
+    r.age, r.subgroup, r.sex, r.race, r.carriers,
+    e.review, e.study, e.study_id, e.origin, e.report_pmid
 FROM kb_accepted e JOIN kb_risk_object r ON r.entry_id = e.id;
 
 CREATE VIEW kb_forms AS
-SELECT e.id, e.pmid, f.field, f.value, f.code, e.review, e.study, e.study_id, e.origin
+SELECT e.id, e.pmid, f.field, f.value, f.code,
+    e.review, e.study, e.study_id, e.origin, e.report_pmid
 FROM kb_accepted e JOIN kb_field_value f ON f.entry_id = e.id;
 
 CREATE VIEW kb_accuracies AS
 SELECT e.id, e.pmid, a.test, a.threshold, a.sensitivity, a.specificity, a.tp, a.fp, a.fn, a.tn,
-    e.review, e.study, e.study_id, e.origin
+    e.review, e.study, e.study_id, e.origin, e.report_pmid
 FROM kb_accepted e JOIN kb_accuracy a ON a.entry_id = e.id;
 
 -- The verdicts that count: each curator's latest, on the current revision, since the last reopen.

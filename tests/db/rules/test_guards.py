@@ -53,6 +53,8 @@ ON_BOTH = [
     "INSERT INTO kb_decision (entry_id, verdict, curator) VALUES (5, 'accept', NULL)",
     *(decision(5, "accept", name) for name in ("", " \t", "import", " Import")),
     decision(99, "accept", "ann"),
+    *(decision(5, verdict, "ann") for verdict in ("approve", "Accept")),
+    "UPDATE kb_pending SET status = 'accepted' WHERE id = 5",
 ]
 BY_CONSTRAINTS = [
     *(f"UPDATE kb_risk_object SET {change} WHERE entry_id = 5" for change in (
@@ -60,9 +62,9 @@ BY_CONSTRAINTS = [
         "carriers = -1", "carriers = '2.5'", "measure = 'odds'",
     )),
     "UPDATE kb_accuracy SET sensitivity = 850 WHERE entry_id = 7",
-    decision(5, "approve", "ann"),
     "DELETE FROM kb_study WHERE id = 1",
     "DELETE FROM kb_review",
+    "DELETE FROM kb_document",
     "UPDATE kb_study SET id = 99 WHERE id = 1",
     "UPDATE kb_review SET id = 99 WHERE name = 'penetrance'",
 ]  # fmt: skip
