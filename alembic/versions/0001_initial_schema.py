@@ -39,6 +39,11 @@ def create_tables() -> None:
     )
     op.create_index("kb_change_subject_subject_id_idx", "kb_change", ["subject", "subject_id"])
     op.create_table(
+        "kb_export",
+        sa.Column("sha256", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("sha256", name="kb_export_pkey"),
+    )
+    op.create_table(
         "kb_form",
         sa.Column("name", sa.String(), nullable=False),
         sa.Column("results", sa.String()),

@@ -1,10 +1,12 @@
 """Forms, checks and export."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kbcurate.api.base import Connected
+from kbcurate.errors import DatabaseError
 
 if TYPE_CHECKING:
     from kbcurate.curation.check import CheckReport
@@ -80,10 +82,11 @@ class Sheets(Connected):
         `layout="source"` gives the imported sheets back, or the one that `sheet` names.
         `pending` adds the entries that await sign-off; `force` overwrites an imported file.
         """
+        from kbcurate.sheets.earlier import remember_export
         from kbcurate.sheets.export import export
 
         with self.database.read() as transaction:
-            return export(
+            report = export(
                 transaction,
                 Path(path),
                 layout=layout,
@@ -93,3 +96,7 @@ class Sheets(Connected):
                 pending=pending,
                 force=force,
             )
+        # Someone who may only read the database can still export it.
+        with suppress(DatabaseError), self.database.write() as transaction:
+            remember_export(transaction, Path(path))
+        return report

@@ -1,5 +1,6 @@
 """Streams the records of RIS and MEDLINE files, whose lines are `TAG - value`."""
 
+import io
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -8,10 +9,11 @@ from typing import BinaryIO
 
 from kbcurate.article import Article
 from kbcurate.errors import InputError
-from kbcurate.readers.decoding import open_text
-from kbcurate.readers.limits import MAX_TEXT_BYTES
+from kbcurate.readers.decoding import decode
+from kbcurate.readers.limits import MAX_ARTICLE_BYTES, MAX_TEXT_BYTES
 from kbcurate.readers.reader import too_large
 
+_BLOCK_BYTES = 1 << 16
 _TAG_WIDTH = 12
 _AS_TYPED = str.maketrans("\xa0–—", " --")  # Undoes what a word processor does to a tag.
 
@@ -52,8 +54,7 @@ def _records(stream: BinaryIO, tagged: re.Pattern[str], starts: Starts) -> Itera
     record: Record | None = None
     value: list[str] = []
     size = 0
-    text = open_text(stream)
-    for number, line in enumerate(iter(partial(text.readline, MAX_TEXT_BYTES + 1), ""), start=1):
+    for number, line in enumerate(_lines(stream), start=1):
         if (size := size + len(line)) > MAX_TEXT_BYTES:
             raise InputError(f"The record at line {number:,}: {too_large()}")
         # Exports that were joined into one file each keep their byte-order mark.
@@ -70,4 +71,16 @@ def _records(stream: BinaryIO, tagged: re.Pattern[str], starts: Starts) -> Itera
             record.fields.setdefault(tag, []).append(value)
     if record:
         yield record
-    text.detach()
+
+
+def _lines(stream: BinaryIO) -> Iterator[str]:
+    """Decoded a block of whole lines at a time. UTF-16, with its NULs, cannot be cut that way."""
+    block = bytearray()
+    for line in iter(partial(stream.readline, _BLOCK_BYTES), b""):
+        block += line
+        if len(block) > MAX_ARTICLE_BYTES:
+            raise too_large(MAX_ARTICLE_BYTES)
+        if len(block) > _BLOCK_BYTES and line.endswith(b"\n") and b"\0" not in block:
+            yield from io.StringIO(decode(bytes(block)), newline=None)
+            block.clear()
+    yield from io.StringIO(decode(bytes(block)), newline=None)

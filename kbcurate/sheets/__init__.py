@@ -21,9 +21,9 @@ def is_sheet(path: Path) -> bool:
 
 def import_sheet(database: "Database", path: Path, options: SheetOptions) -> SheetReport:
     """Import a workbook, CSV or TSV file in one transaction."""
-    from kbcurate.sheets import grid, importing
+    from kbcurate.sheets import importing
 
-    return importing.import_grids(database, grid.read_file(path, options.sheet), options)
+    return importing.import_file(database, path, options)
 
 
 def import_table(database: "Database", name: str, options: SheetOptions) -> SheetReport:

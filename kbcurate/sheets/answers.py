@@ -8,8 +8,8 @@ from kbcurate.findings import NOT_REPORTED, Evidence, FieldValue, Finding
 from kbcurate.sheets.cells import Cell, cell_text, comparable, is_no_answer, tidy
 from kbcurate.sheets.formtext import data_items, plain_text, referenced_study
 from kbcurate.sheets.headers import BUILT_IN_FIELDS, fields_of
-from kbcurate.sheets.identities import Row, first_answer
-from kbcurate.sheets.mapping import Layout
+from kbcurate.sheets.layout import Layout
+from kbcurate.sheets.row import Row
 
 INHERITED = (Evidence("Not given for this study; inherited from its review."),)
 
@@ -30,16 +30,16 @@ def read_answers(layout: Layout, rows: Sequence[Row], passages: Collection[str])
 
 
 def _one_value_a_row(layout: Layout, row: Row) -> Iterator[FieldValue]:
-    field = first_answer(layout, row.cells, "field")
+    field = layout.answer(row.cells, "field")
     for cell in layout.cells_of(row.cells, ["value"]) if field else ():
         value = NOT_REPORTED if is_no_answer(tidy(cell)) else tidy(cell)
-        yield FieldValue(str(field), value, first_answer(layout, row.cells, "code"))
+        yield FieldValue(str(field), value, layout.answer(row.cells, "code"))
 
 
 def _answers(
     layout: Layout, row: Row, target: str, labelled: dict[str, Row], passages: Collection[str]
 ) -> Iterator[FieldValue]:
-    code = first_answer(layout, row.cells, f"{target}.code")
+    code = layout.answer(row.cells, f"{target}.code")
     code = code and comparable(code)
     texts = [_follow(key, row, labelled) for key in layout.columns[target]]
     if target in passages:
@@ -53,7 +53,7 @@ def _answers(
     for text in filter(None, texts):
         items = data_items(text, fields)
         if not items and len(fields) > 1:
-            row.flag(f"no label says which part is {' and which '.join(fields)}", text)
+            row.flag("unread", f"no label says which part is {' and which '.join(fields)}", text)
         yield from (FieldValue(field, value, code) for field, value in items)
 
 
@@ -62,7 +62,7 @@ def _follow(key: str, row: Row, labelled: dict[str, Row]) -> str:
     text, seen = _text(row.cells.get(key, "")), set()
     while label := referenced_study(text):
         if label in seen or title_key(label) not in labelled:
-            row.flag("the reference leads to no answer in this sheet", text)
+            row.flag("unread", "the reference leads to no answer in this sheet", text)
             return ""
         seen.add(label)
         text = _text(labelled[title_key(label)].cells.get(key, ""))

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from typing import Any
 from unicodedata import normalize
 
@@ -35,6 +36,14 @@ _NO_ANSWER = re.compile(
 _FULL_WIDTH = re.compile("[！-～]+")
 _SIGNED = re.compile(r"[-+]\d{0,20}(?:[.,]\d{1,20})?")
 _DECIMAL = re.compile(r"-?\d{1,15}[.,]\d{1,20}")
+
+
+def as_cell(value: object) -> Cell:
+    if isinstance(value, Cell):
+        return value
+    if isinstance(value, int | Decimal) and abs(float(value)) < 2**53:
+        return float(value)
+    return "" if value is None else str(value)
 
 
 def cell_text(cell: Cell) -> str:

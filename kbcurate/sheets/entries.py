@@ -8,9 +8,9 @@ from kbcurate.db.decisions import accept_imported, withdraw_imported
 from kbcurate.db.entries import Entry, NewEntry, add_entries, id_batches, load_entries
 from kbcurate.db.transaction import Transaction
 from kbcurate.findings import FieldValue, Finding, Risk, Values
-from kbcurate.sheets.identities import Row
-from kbcurate.sheets.mapping import Layout
+from kbcurate.sheets.layout import Layout
 from kbcurate.sheets.placing import as_held
+from kbcurate.sheets.row import Row
 from kbcurate.sheets.store import gist, replace_links, stated_values, statement
 
 # A condition on `kb_entry e`: a person has made it, edited it or decided on it.
@@ -30,6 +30,10 @@ class Revision:
     added: list[Finding]
     links: dict[int, str] = field(default_factory=dict)  # Entries that stay, and their statements.
     dropped: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def is_restated(self) -> bool:
+        return bool(self.added or self.dropped)
 
     def key(self, stated: str) -> Key:
         return self.review_id, self.study_id, gist(stated)
@@ -92,8 +96,9 @@ def _defer_to_curator(layout: Layout, revision: Revision, entry: Entry) -> None:
         successor or entry.status != "rejected"
     ):
         revision.row.flag(
+            "not applied",
             f"a curator has worked on entry {entry.id} ({entry.status}), so the change to this "
-            f"row is not applied to it. See `kbcurate show {entry.id}`"
+            f"row is not applied to it. See `kbcurate show {entry.id}`",
         )
 
 

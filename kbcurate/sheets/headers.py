@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from kbcurate.errors import InputError
 from kbcurate.findings import KINDS, MEASURES
@@ -11,13 +12,16 @@ HEADER_SEARCH_ROWS = 30
 LONGEST_FIELD_NAME = 120
 IDENTITY = ("pmid", "doi", "pmcid", "title", "label", "identifiers")
 SUBJECT = ("gene", "variant", "cancer", "subgroup", "sex", "race", "carriers")
-NUMBERS = ("estimate", "ci_lower", "ci_upper", "ci", "age")
+INTERVAL = ("ci_lower", "ci_upper", "ci")
+NUMBERS = ("estimate", *INTERVAL, "age")
 # Where measures have columns of their own. "reported" is a yes-or-no column.
 BY_MEASURE = tuple(f"{measure}_{part}" for measure in MEASURES for part in (*NUMBERS, "reported"))
+ESTIMATES = tuple(f"{measure}_estimate" for measure in MEASURES)
 RISK = (*SUBJECT, "measure", *NUMBERS, *BY_MEASURE, "or_or_beta")
 COUNTS = ("tp", "fp", "fn", "tn")
 RATES = ("sensitivity", "specificity")
 ACCURACY = ("test", "threshold", *RATES, *COUNTS)
+FIGURES = {*NUMBERS, *BY_MEASURE, "or_or_beta", "carriers", *RATES, *COUNTS}
 ABOUT_THE_ROW = ("review", "reviewer", "status")
 ONE_VALUE_A_ROW = ("field", "value", "code")
 TARGETS = (*IDENTITY, *RISK, *ACCURACY, *ABOUT_THE_ROW, *ONE_VALUE_A_ROW)
@@ -28,12 +32,12 @@ MEASURE_NAMES = {
     "HR": "hr, ahr, hazard ratio, adjusted hr, adjusted hazard ratio",
     "RR": "rr, relative risk, risk ratio",
     "SIR": "sir, standardized incidence ratio, standardised incidence ratio",
-    "CR": "cr, cumulative risk, cumulative incidence, penetrance",
+    "CR": "cr, cumulative risk, cumulative incidence, penetrance, lifetime risk",
 }
 INTERVAL_NAMES = {
-    "ci_lower": "ci lower, lower ci, ci low, lower, low, lcl, lci, lower limit, lower bound",
-    "ci_upper": "ci upper, upper ci, ci high, upper, high, ucl, uci, upper limit, upper bound",
-    "ci": "ci, ci text, confidence interval",
+    "ci_lower": "ci lower, lower ci, ci low, lower, low, ll, lcl, lci, lower limit, lower bound",
+    "ci_upper": "ci upper, upper ci, ci high, upper, high, ul, ucl, uci, upper limit, upper bound",
+    "ci": "ci, ci text, confidence interval, confidence intervals",
 }
 # Where a sheet has two columns for one field, the earlier name is read first.
 NAMES = {
@@ -78,6 +82,16 @@ NAMES = {
     "ascertainment.code": "ascertainment adjustment, ascertainment code",
 }
 _ASIDE = re.compile(r"^char:|\(.*| - .*|95 ?%|%|\bdescription\b|\bif other\b", re.IGNORECASE)
+# Any other word beside a figure's name may change its meaning, as in "OR (log)" or "TP (IgM)".
+_PLAIN_WORDS = re.compile(
+    r"%|0|1|95|100|ci|confidence|interval|text|adjusted|n|no|number|count|y|yrs|years|percent"
+    r"|percentage|proportion|[tf][pn]"
+)
+
+
+class Recognised(NamedTuple):
+    rank: int
+    target: str
 
 
 def squeezed(header: Cell) -> str:
@@ -102,23 +116,26 @@ def without_asides(header: Cell) -> str:
     return _ASIDE.sub("", tidy(header))
 
 
-def recognise(header: Cell) -> tuple[int, str] | None:
-    """A header's rank and field, also with units, instructions or Cochrane's prefix around it."""
+def recognise(header: Cell) -> Recognised | None:
+    """A header's field, also with units, instructions or Cochrane's prefix around it."""
     if not isinstance(header, str):
         return None
     for doubt, text in enumerate((header, re.sub(r"95 ?%?", "", header), without_asides(header))):
-        if (name := squeezed(text)) in KNOWN:
-            return doubt * len(KNOWN) + _RANKS[name], KNOWN[name]
+        if target := KNOWN.get(name := squeezed(text)):
+            asides = set(header_key(header).split()) - set(header_key(text).split())
+            is_plain = all(_PLAIN_WORDS.fullmatch(w) or KNOWN.get(w) == target for w in asides)
+            if is_plain or target not in FIGURES or doubt < 2:
+                return Recognised(doubt * len(KNOWN) + _RANKS[name], target)
     return None
 
 
 def count_known(row: Iterable[Cell]) -> int:
-    return len({known[1] for known in map(recognise, row) if known})
+    return len({known.target for known in map(recognise, row) if known})
 
 
 def measure_named(text: str) -> str | None:
     _, target = recognise(text) or (0, "")
-    return target.removesuffix("_estimate") if target.endswith("_estimate") else None
+    return target.removesuffix("_estimate") if target in ESTIMATES else None
 
 
 def field_name(text: Cell) -> str:

@@ -3,19 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from kbcurate.db.studies import IDENTIFIERS, Identity, titles_agree
-from kbcurate.findings import Finding
 from kbcurate.readers.cleaning import as_doi, as_pmcid, as_pmid
-from kbcurate.sheets.cells import Cells, is_no_answer, tidy
-from kbcurate.sheets.mapping import Layout
+from kbcurate.sheets.cells import tidy
+from kbcurate.sheets.layout import Layout
+from kbcurate.sheets.row import Row
 
 DRAGGED_END = 25
+YEAR_COLUMNS = ("year", "publication year", "year of publication", "pub year")
 _AROUND_A_PMID = re.compile(
     r"^http\S{0,40}(?:pubmed|ncbi)\S{0,40}/(?=\d)|(?:[.,]0{1,9}|/)$", re.IGNORECASE
 )
 _GROUPED_PMID = re.compile(r"\d\d?(?:[,. ']\d{3}){2}")
+_SCIENTIFIC = re.compile(r"(\d)[.,](\d+)E\+?0?(\d)", re.IGNORECASE)
 _AMONG_OTHERS = {
     "pmid": re.compile(r"(?:PMID:? ?|^)\d{6,9}\b(?![./-]\w)", re.IGNORECASE),
     "doi": re.compile(r"\b10\.\S+"),
@@ -24,28 +26,6 @@ _AMONG_OTHERS = {
 _TOTALS = re.compile(r"(grand )?(totals?|sum|mean|average|pooled):?", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"\W|(notes?|sources?|abbreviations?)\b", re.IGNORECASE)
 _STAND_IN = re.compile(r"0+|9{3,}|(\d)\1{6,}|123456789?")
-
-
-@dataclass
-class Row:
-    number: int
-    cells: Cells
-    identity: Identity = field(default_factory=Identity)
-    review: str | None = None
-    findings: list[Finding] = field(default_factory=list)
-    flags: dict[str, str] = field(default_factory=dict)  # Each message, and the cell it is about.
-
-    def flag(self, message: str, cell: str = "") -> None:
-        self.flags[message] = cell
-
-    @property
-    def names_a_study(self) -> bool:
-        return any(vars(self.identity).values())
-
-
-def first_answer(layout: Layout, cells: Cells, target: str) -> str | None:
-    texts = map(tidy, layout.cells_of(cells, [target]))
-    return next((text for text in texts if text and not is_no_answer(text)), None)
 
 
 def identify(layout: Layout, rows: Sequence[Row]) -> None:
@@ -65,26 +45,35 @@ def _is_remark(row: Row) -> bool:
 
 
 def _identity(layout: Layout, row: Row) -> Identity:
-    title, label = (first_answer(layout, row.cells, target) for target in ("title", "label"))
-    mixed = first_answer(layout, row.cells, "identifiers") or ""
+    title, label = (layout.answer(row.cells, target) for target in ("title", "label"))
+    year = next((tidy(row.cells[key]) for key in YEAR_COLUMNS if key in row.cells), "")
+    if label and year.isdigit() and not any(map(str.isdigit, label)):
+        label = f"{label} {year}"  # Or Smith's papers would all be one study.
+    mixed = layout.answer(row.cells, "identifiers") or ""
     found, unusable = {}, None
     for name, parse in (("pmid", _as_pmid), ("doi", as_doi), ("pmcid", as_pmcid)):
-        text = first_answer(layout, row.cells, name)
+        text = layout.answer(row.cells, name)
         among_others = _AMONG_OTHERS[name].search(mixed)
         value = parse(text or (among_others[0] if among_others else ""))
         if name == "pmid" and _STAND_IN.fullmatch(value or text or ""):
-            row.flag(f"PMID {value or text} is a stand-in, so it does not identify the study")
+            row.flag(
+                "stand-in", f"PMID {value or text} is a stand-in, so it does not identify the study"
+            )
         elif value:
             found[name] = value
         elif text:
-            row.flag(f"this is not a {name.upper()}", text)
-        unusable = unusable or text
+            row.flag("unread", f"this is not a {name.upper()}", text)
+        # A ditto mark, or a number that Excel rounded, would make one study of many papers.
+        if text and any(map(str.isalnum, text)) and not _SCIENTIFIC.fullmatch(text):
+            unusable = unusable or text
     return Identity(**found, title=title, label=label or (None if found or title else unusable))
 
 
 def _as_pmid(text: str | None) -> str | None:
     if text and _GROUPED_PMID.fullmatch(text):
         text = re.sub(r"\D", "", text)
+    elif (short := _SCIENTIFIC.fullmatch(text or "")) and len(short[2]) == int(short[3]):
+        text = short[1] + short[2]  # With fewer digits, it was rounded to another paper's PMID.
     return as_pmid(_AROUND_A_PMID.sub("", text or ""))
 
 
@@ -102,8 +91,9 @@ def _drop_contested(name: str, rows: Sequence[Row]) -> None:
             if row.identity.title:
                 row.identity = replace(row.identity, **{name: None})
                 row.flag(
+                    "stand-in",
                     f"{name.upper()} {value} is given to papers with different titles, "
-                    "so it is taken as a stand-in"
+                    "so it is taken as a stand-in",
                 )
 
 
@@ -121,4 +111,4 @@ def _flag_dragged(name: str, rows: Sequence[Row]) -> None:
         for number, of_number in run.items():
             for row in of_number if number - 1 in run else ():
                 message = f"the {name} counts up from another row's, as from a dragged cell"
-                row.flag(message, getattr(row.identity, name)[-DRAGGED_END:])
+                row.flag("dragged", message, getattr(row.identity, name)[-DRAGGED_END:])

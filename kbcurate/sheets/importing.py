@@ -1,5 +1,6 @@
 """Importing a sheet or a table, for the first time or again."""
 
+import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -7,12 +8,22 @@ from pathlib import Path
 
 from kbcurate.db.database import Database
 from kbcurate.db.transaction import Transaction
-from kbcurate.sheets.grid import Grid
-from kbcurate.sheets.mapping import UnknownLayoutError
+from kbcurate.sheets.earlier import lists_own_entries, was_exported
+from kbcurate.sheets.grid import Grid, read_file
+from kbcurate.sheets.layout import UnknownLayoutError
 from kbcurate.sheets.options import SheetOptions
 from kbcurate.sheets.plan import Context, Plan, plan_import
 from kbcurate.sheets.report import SheetReport
 from kbcurate.sheets.writing import SheetWriter
+
+
+def import_file(database: Database, path: Path, options: SheetOptions) -> SheetReport:
+    # An export would bring back what has since been corrected, or pass pending entries for signed.
+    if database.exists() and os.access(path, os.R_OK):
+        with database.read() as transaction:
+            if was_exported(transaction, path):
+                return SheetReport(path.name, is_own_export=True)
+    return import_grids(database, read_file(path, options.sheet), options)
 
 
 def import_grids(database: Database, grids: Sequence[Grid], options: SheetOptions) -> SheetReport:
@@ -25,6 +36,9 @@ def import_grids(database: Database, grids: Sequence[Grid], options: SheetOption
     with _rehearsal(database) if options.dry_run else database.write(create=True) as transaction:
         if transaction.is_postgresql:  # Two imports at once would each take the rows for new.
             transaction.run("LOCK TABLE kb_sheet IN EXCLUSIVE MODE")
+        if any(lists_own_entries(transaction, plan) for plan in plans):
+            advice = "To change entries, use `kbcurate edit`, or an export with --layout source."
+            return SheetReport(report.name, is_own_export=True, notices=[advice])
         for plan in plans:
             SheetWriter(transaction, plan, options.review, report).write()
     return report

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from kbcurate.sheets.cells import Cells, comparable, is_no_answer
 from kbcurate.sheets.headers import ACCURACY, IDENTITY, RISK, SUBJECT
-from kbcurate.sheets.mapping import Layout
+from kbcurate.sheets.layout import Layout
 
 MOST_RIVALS = 200  # More edited rows than this about one subject are not compared pair by pair.
 SUBJECTS = ("gene", "variant", "cancer", "test", "threshold", "field")
@@ -22,6 +22,9 @@ class Matches:
     earlier: dict[int, int] = field(default_factory=dict)  # New row to old row.
     identical: int = 0
     ambiguous: dict[int, list[int]] = field(default_factory=dict)  # New row to its rivals.
+
+    def covers(self, new: int) -> bool:
+        return new in self.earlier or new in self.ambiguous
 
 
 def content(cells: Cells) -> Content:
@@ -70,7 +73,7 @@ def _match_edited(
     for _, pairs in sorted(by_distance.items()):
         olds, news = defaultdict(list), defaultdict(list)
         for new, old in pairs:
-            if old not in taken and new not in matches.earlier and new not in matches.ambiguous:
+            if old not in taken and not matches.covers(new):
                 olds[new].append(old)
                 news[old].append(new)
         for new, rivals in olds.items():

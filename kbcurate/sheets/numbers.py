@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from kbcurate.sheets.cells import Cell, is_no_answer, tidy
 
@@ -11,12 +12,20 @@ MAX_COUNT = 2**31 - 1  # The largest INTEGER of PostgreSQL.
 _PLAIN = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*)(?!\2)(?:[.,](\d+))?")
 _TWO_WAYS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
-_DECIMAL = re.compile(r"-?\d*([.,])\d+ ?%?")
+_DECIMAL = re.compile(r"\d*([.,])\d+ ?%?")
 _BOUND = r"-?\d{0,12}(?:[.,·]\d{1,12})? ?%?"
 _INTERVAL = re.compile(
-    rf"[\[( ]*(?:95 ?% ?CI[:,]? ?)?({_BOUND})(?:[-–—−;]|\*{{3}}|to|, ) ?({_BOUND})[\]) ]*"
+    rf"[\[( ]*(?:95 ?% ?CI ?[:,=]? ?)?({_BOUND})(?:[-–—−;]|\*{{3}}|to|, ) ?({_BOUND})[\]) ]*"
 )
 _COMMA_INTERVAL = re.compile(r"[\[( ]*(\d+\.\d+|\d+(?=,\d+\.)),(\d+(?:\.\d+)?)[\]) ]*")
+_FOOTNOTE_MARK = re.compile(r"(?<=[\d%)\]])[*†‡§]{1,3}(?=$|[ ;,(\[])")
+_WITH_INTERVAL = re.compile(r"([^(\[]{1,30}?)((?:[(\[]|(?<=[;,] )(?=95 ?% ?CI)).{1,60})")
+
+
+class Estimate(NamedTuple):
+    value: float | None = None
+    lower: float | None = None
+    upper: float | None = None
 
 
 class UnreadableError(ValueError):
@@ -25,7 +34,8 @@ class UnreadableError(ValueError):
 
 def decimal_mark(cells: Iterable[Cell]) -> str | None:
     """The mark that a sheet's unambiguous numbers use, unless many use the other."""
-    matches = (_DECIMAL.fullmatch(cell.strip()) for cell in cells if isinstance(cell, str))
+    texts = (cell for cell in cells if isinstance(cell, str))
+    matches = (_DECIMAL.fullmatch(part.strip()) for t in texts for part in re.split("[-–()]", t))
     marks = Counter(match[1] for match in matches if match and not _TWO_WAYS.fullmatch(match[0]))
     return next((mark for mark, count in marks.items() if count >= 0.9 * marks.total()), None)
 
@@ -68,6 +78,15 @@ def read_interval(
         raise UnreadableError("is not an interval")
     lower, upper = (read_number(bound, mark, percent=percent) for bound in match.groups())
     return lower, upper
+
+
+def read_estimate(cell: Cell, mark: str | None, *, percent: bool = False) -> Estimate:
+    """A number, with the interval that may follow it in the same cell."""
+    cell = _FOOTNOTE_MARK.sub("", cell) if isinstance(cell, str) else cell
+    if both := _WITH_INTERVAL.fullmatch(tidy(cell)):
+        value = read_number(both[1].rstrip(" ;,"), mark, percent=percent)
+        return Estimate(value, *read_interval(both[2], mark, percent=percent))
+    return Estimate(read_number(cell, mark, percent=percent))
 
 
 def _without_grouping(text: str, mark: str | None, whole: bool) -> str:

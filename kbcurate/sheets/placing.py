@@ -6,7 +6,7 @@ from typing import Any
 from kbcurate.db.entries import value_columns
 from kbcurate.findings import FieldValue, Risk, Values
 from kbcurate.sheets.headers import NUMBERS, fields_of
-from kbcurate.sheets.mapping import Layout
+from kbcurate.sheets.layout import Layout
 
 
 def targets(layout: Layout, values: Values) -> dict[str, str]:

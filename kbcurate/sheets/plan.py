@@ -10,18 +10,14 @@ from kbcurate.db.vocabularies import load_vocabulary
 from kbcurate.sheets.cells import Cell, column_keys, tidy
 from kbcurate.sheets.grid import Grid
 from kbcurate.sheets.headers import ACCURACY, BUILT_IN_FIELDS, RISK, TARGETS, field_name
-from kbcurate.sheets.identities import Row
-from kbcurate.sheets.mapping import (
-    Layout,
-    choose_columns,
-    find_heading,
-    map_columns,
-    require_understood,
-)
+from kbcurate.sheets.layout import Layout
+from kbcurate.sheets.mapping import IGNORE, choose_columns, find_heading, map_columns
 from kbcurate.sheets.numbers import decimal_mark
 from kbcurate.sheets.options import SheetOptions
-from kbcurate.sheets.results import proportion_columns
-from kbcurate.sheets.rows import read_rows, split_rows
+from kbcurate.sheets.proposing import require_understood
+from kbcurate.sheets.reading import read_rows, split_rows
+from kbcurate.sheets.row import Row
+from kbcurate.sheets.scales import with_scales
 from kbcurate.sheets.store import StoredSheet, load_sheets
 from kbcurate.vocab.vocabulary import Vocabulary
 
@@ -64,30 +60,31 @@ def plan_import(grid: Grid, options: SheetOptions, context: Context) -> Plan:
     remembered = [key for sheet in context.sheets for key in sheet.chosen]
     heading = find_heading(grid, [*options.mapping, *remembered, *context.fields])
     header = heading[-1]
-    chosen = _remembered(grid, header, context) | choose_columns(
-        grid, header, options.mapping, context.fields
-    )
+    chosen = choose_columns(str(grid), Layout(heading, {}), options.mapping, context.fields)
+    chosen = _remembered(grid, header, context, chosen) | chosen
     layout = Layout(heading, map_columns(header, chosen, context.fields))
     questions = _covidence_questions(layout, chosen, context)
     layout = Layout(heading, layout.mapping | {key: f.name for key, f in questions.items()})
-    require_understood(grid, layout, chosen)
+    require_understood(str(grid), layout, chosen)
 
     rows = split_rows(grid, layout)
     numeric = [target for target in layout.columns if target in (*RISK, *ACCURACY)]
     mark = decimal_mark(cell for row in rows for cell in layout.cells_of(row.cells, numeric))
-    layout = replace(layout, decimal_mark=mark)
-    layout = replace(layout, proportions=proportion_columns(layout, rows))
+    layout = with_scales(replace(layout, decimal_mark=mark), [row.cells for row in rows])
     read_rows(layout, rows, context.passages, context.vocabulary)
     return Plan(grid, layout, chosen, rows, list(questions.values()))
 
 
-def _remembered(grid: Grid, header: list[Cell], context: Context) -> dict[str, str]:
+def _remembered(
+    grid: Grid, header: list[Cell], context: Context, given: dict[str, str]
+) -> dict[str, str]:
     """The mapping that was last given for a sheet of this name, or with these very columns."""
     keys = set(column_keys(header))
     for sheet in reversed(context.sheets):
         is_alike = str(sheet) == str(grid) or keys >= sheet.layout.headers.keys()
         if is_alike and sheet.chosen and keys >= sheet.chosen.keys():
-            return sheet.chosen
+            moved = set(given.values()) - {IGNORE}
+            return {key: target for key, target in sheet.chosen.items() if target not in moved}
     return {}
 
 

@@ -19,11 +19,13 @@ class Flag(NamedTuple):
 class SheetReport:
     name: str
     dry_run: bool = False
+    is_own_export: bool = False
     mapping: dict[str, str] = field(default_factory=dict)  # Their column to our field.
     new_rows: int = 0
     changed_rows: int = 0
     unchanged_rows: int = 0
     ambiguous_rows: int = 0
+    outdated_rows: int = 0
     missing_rows: int = 0
     entries_added: int = 0
     entries_retired: int = 0
@@ -31,10 +33,19 @@ class SheetReport:
     notices: list[str] = field(default_factory=list)
 
     def lines(self) -> list[str]:
+        if self.is_own_export:
+            return [
+                f"{self.name}: skipped, since it is an export of this knowledge base.",
+                *self.notices,
+            ]
         rows = f"{self.new_rows:,} new, {self.changed_rows:,} changed, "
         rows += f"{self.unchanged_rows:,} unchanged"
-        for count, state in ((self.ambiguous_rows, "ambiguous"), (self.missing_rows, "missing")):
-            rows += f", {count:,} {state}" if count else ""
+        left_alone = {
+            "ambiguous": self.ambiguous_rows,
+            "outdated": self.outdated_rows,
+            "missing": self.missing_rows,
+        }
+        rows += "".join(f", {count:,} {state}" for state, count in left_alone.items() if count)
         entries = f"{self.entries_added:,} added, {self.entries_retired:,} superseded"
         lines = [f"{self.name}: rows {rows}; entries {entries}."]
         if self.dry_run:

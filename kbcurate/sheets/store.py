@@ -11,7 +11,7 @@ from kbcurate.db.transaction import Transaction
 from kbcurate.findings import KINDS, Values
 from kbcurate.sheets.cells import Cells, from_json, to_json
 from kbcurate.sheets.grid import Grid, source_name
-from kbcurate.sheets.mapping import Layout
+from kbcurate.sheets.layout import Layout
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,12 @@ def load_rows(transaction: Transaction, sheet_id: int) -> Iterable[StoredRow]:
         yield StoredRow(*(*place, from_json(cells)))
 
 
+def load_versions(transaction: Transaction, row_id: int) -> list[tuple[str, Cells]]:
+    """A row's earlier cells, oldest first, each with the file that replaced them."""
+    sql = "SELECT replaced_by, cells FROM kb_sheet_row_version WHERE row_id = :row ORDER BY id"
+    return [(file, from_json(cells)) for file, cells in transaction.rows(sql, row=row_id)]
+
+
 def load_links(transaction: Transaction, row_ids: Sequence[int]) -> dict[int, dict[int, str]]:
     """Of each row, its entries and what it stated for them."""
     links: dict[int, dict[int, str]] = defaultdict(dict)
@@ -136,7 +142,7 @@ def save_sheet(
         "heading": to_json(layout.heading),
         "mapping": to_json(layout.mapping),
         "chosen": to_json(chosen),
-        "notation": to_json([layout.decimal_mark, layout.proportions]),
+        "notation": to_json([layout.decimal_mark, layout.proportions, layout.unclear_scales]),
     }
     if known is None:
         return transaction.insert("kb_sheet", **values)

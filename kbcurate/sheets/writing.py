@@ -8,15 +8,18 @@ from kbcurate.db.reviews import ensure_review
 from kbcurate.db.studies import Identity, IdentityConflictError, ensure_study
 from kbcurate.db.transaction import Transaction
 from kbcurate.sheets import store
+from kbcurate.sheets.earlier import find_earlier_import, outdated_by
 from kbcurate.sheets.entries import Revision, revise_entries
 from kbcurate.sheets.headers import IDENTITY
-from kbcurate.sheets.identities import Row
-from kbcurate.sheets.matching import Matches, content, match_rows
+from kbcurate.sheets.matching import content
 from kbcurate.sheets.plan import Plan
 from kbcurate.sheets.report import Flag, SheetReport
-from kbcurate.sheets.store import StoredRow, StoredSheet, statement
+from kbcurate.sheets.row import Row
+from kbcurate.sheets.store import StoredRow, statement
 
 COVIDENCE_FORM = "covidence"
+UNREAD_SHOWN = 8
+RIVALS_SHOWN = 5
 
 
 class SheetWriter:
@@ -25,29 +28,19 @@ class SheetWriter:
     ) -> None:
         self.transaction, self.plan, self.report = transaction, plan, report
         self.source = str(plan.grid)
-        self.known, self.old_rows, self.matches = _earlier_import(transaction, plan, review)
+        earlier = find_earlier_import(transaction, plan, review)
+        self.known, self.old_rows, self.matches = earlier.sheet, earlier.rows, earlier.matches
         self.review = review or (self.known.review if self.known else None)
         self._reviews: dict[str, int] = {}
         self._studies: dict[tuple[Identity, int], int] = {}
 
     def write(self) -> None:
-        transaction, plan, report = self.transaction, self.plan, self.report
+        transaction, plan = self.transaction, self.plan
         self._define_fields()
         links = store.load_links(transaction, [row.id for row in self.old_rows])
-        revisions, new_rows, edited = [], [], False
-        for position, row in enumerate(plan.rows):
-            if position in self.matches.earlier:
-                old = self.old_rows[self.matches.earlier[position]]
-                revision = self._revise(old, row, links.pop(old.id, {}))
-                links[old.id] = revision.links
-                revisions += [revision] if revision.added or revision.dropped else []
-                edited |= self._keep_cells(old, revision)
-            elif position in self.matches.ambiguous:
-                self._report_ambiguous(row, self.matches.ambiguous[position])
-            else:
-                new_rows.append(row)
-
-        if revisions or new_rows or edited or self._is_remapped():
+        revisions = self._revise_known_rows(links)
+        new_rows = [row for n, row in enumerate(plan.rows) if not self.matches.covers(n)]
+        if revisions or new_rows or self._is_remapped():
             sheet_id = store.save_sheet(
                 transaction,
                 self.known,
@@ -57,14 +50,36 @@ class SheetWriter:
                 chosen=plan.chosen,
             )
             self._renumber()
-            revisions += self._add(sheet_id, new_rows)
+            revisions = [r for r in revisions if r.is_restated] + self._add(sheet_id, new_rows)
             claimed = {entry_id for of_row in links.values() for entry_id in of_row}
             added, retired = revise_entries(
                 transaction, plan.layout, revisions, claimed, self.source
             )
-            report.entries_added += added
-            report.entries_retired += retired
-        self._report_the_rest()
+            self.report.entries_added += added
+            self.report.entries_retired += retired
+        self._report_layout()
+        self._report_rows()
+
+    def _revise_known_rows(self, links: dict[int, dict[int, str]]) -> list[Revision]:
+        """Those that changed. `links` is left with the entries that each row keeps."""
+        revisions = []
+        for position, earlier in sorted(self.matches.earlier.items()):
+            row, old = self.plan.rows[position], self.old_rows[earlier]
+            if newer := outdated_by(self.transaction, old, row.cells, self.source):
+                self.report.outdated_rows += 1
+                row.flag(
+                    "not applied",
+                    f"older than its version in {newer}, and left alone. Undo edits in that file",
+                )
+                continue
+            revision = self._revise(old, row, links[old.id])
+            links[old.id] = revision.links
+            if self._keep_cells(old, revision) or revision.is_restated:
+                revisions.append(revision)
+            else:
+                self.report.unchanged_rows += 1
+        self.report.changed_rows += len(revisions)
+        return revisions
 
     def _define_fields(self) -> None:
         if self.plan.new_fields:
@@ -117,17 +132,14 @@ class SheetWriter:
     def _keep_cells(self, old: StoredRow, revision: Revision) -> bool:
         """Store a row's new version, if it is one."""
         cells = revision.row.cells
-        restated = bool(revision.added or revision.dropped)
-        edited = cells != old.cells and (restated or content(cells) != content(old.cells))
+        edited = cells != old.cells and (
+            revision.is_restated or content(cells) != content(old.cells)
+        )
         if edited or revision.study_id != old.study_id:
             new = replace(
                 old, review_id=revision.review_id, study_id=revision.study_id, cells=cells
             )
             store.replace_row(self.transaction, new, self.source)
-        if edited or restated:
-            self.report.changed_rows += 1
-        else:
-            self.report.unchanged_rows += 1
         return edited
 
     def _is_remapped(self) -> bool:
@@ -151,53 +163,33 @@ class SheetWriter:
             for row, row_id in zip(rows, ids, strict=True)
         ]
 
-    def _report_ambiguous(self, row: Row, rivals: list[int]) -> None:
-        numbers = " or ".join(str(self.old_rows[rival].number or "?") for rival in rivals[:5])
-        self.report.ambiguous_rows += 1
-        row.flag(
-            f"ambiguous, and left alone: it could be an edit of earlier row {numbers}, as could "
-            "another. Import such edits one at a time"
-        )
-
-    def _report_the_rest(self) -> None:
+    def _report_layout(self) -> None:
         report, layout = self.report, self.plan.layout
         report.mapping |= {layout.headers[key]: target for key, target in layout.mapping.items()}
-        accounted = {*self.matches.earlier.values()}.union(*self.matches.ambiguous.values())
+        if self.known and str(self.known) != self.source:
+            report.notices.append(f"{self.source} is taken as a version of {self.known}.")
+        filled = {key for row in self.plan.rows for key in row.cells}
+        unread = [key for key in layout.headers if key in filled and key not in layout.mapping]
+        listed = layout.listed(unread, len(unread) if report.dry_run else UNREAD_SHOWN)
+        if listed and (report.dry_run or self._is_remapped()):
+            report.notices.append(f"Columns that are kept, but not read without --map: {listed}.")
+
+    def _report_rows(self) -> None:
+        report, matches = self.report, self.matches
+        for position, rivals in matches.ambiguous.items():
+            numbers = (str(self.old_rows[rival].number or "?") for rival in rivals[:RIVALS_SHOWN])
+            self.plan.rows[position].flag(
+                "not applied",
+                "ambiguous, and left alone: it could be an edit of earlier row "
+                f"{' or '.join(numbers)}, as could another. Import such edits one at a time",
+            )
+        report.ambiguous_rows += len(matches.ambiguous)
+        accounted = {*matches.earlier.values()}.union(*matches.ambiguous.values())
         for position, old in enumerate(self.old_rows):
             if position not in accounted and old.number is not None:
                 report.missing_rows += 1
                 message = f"in {self.known} as last imported, but missing now, and left alone"
                 report.flags.append(Flag(self.source, old.number, message))
-        flagged = sorted(self.plan.rows, key=lambda row: not any(map(_needs_action, row.flags)))
-        report.flags += [
-            Flag(self.source, row.number, *flag) for row in flagged for flag in row.flags.items()
-        ]
-
-
-def _needs_action(flag: str) -> bool:
-    return flag.startswith(("ambiguous", "a curator"))
-
-
-def _earlier_import(
-    transaction: Transaction, plan: Plan, review: str | None
-) -> tuple[StoredSheet | None, list[StoredRow], Matches]:
-    """A sheet of the same name with some of these rows, or a renamed one with most of them."""
-    layout, cells = plan.layout, [row.cells for row in plan.rows]
-    sheets = [sheet for sheet in store.load_sheets(transaction) if review in (None, sheet.review)]
-    for sheet in sorted(sheets, key=lambda sheet: (str(sheet) != str(plan.grid), -sheet.id)):
-        is_namesake = str(sheet) == str(plan.grid)
-        is_sibling = sheet.name == plan.grid.name and not is_namesake
-        lost = sheet.layout.mapping.keys() - layout.headers.keys()
-        if is_sibling or len(lost) > (len(sheet.layout.mapping) // 4 if is_namesake else 0):
-            continue
-        rows = list(store.load_rows(transaction, sheet.id))
-        matches = match_rows([row.cells for row in rows], cells, sheet.layout, layout)
-        recognised, fewest = (
-            len(matches.earlier) + len(matches.ambiguous),
-            min(len(rows), len(cells)),
-        )
-        if is_namesake and (recognised or not fewest):
-            return sheet, rows, matches
-        if matches.identical and 2 * recognised >= fewest:
-            return sheet, rows, matches
-    return None, [], Matches()
+        flagged = [(row.number, flag) for row in self.plan.rows for flag in row.flags]
+        flagged.sort(key=lambda item: item[1].rule != "not applied")
+        report.flags += [Flag(self.source, row, flag.message, flag.cell) for row, flag in flagged]

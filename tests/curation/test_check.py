@@ -50,6 +50,8 @@ def test_a_clean_knowledge_base_has_no_problems(sqlite_kb, fixtures):
         ("02/09/2019", "SEPTIN2"),
         ("43710", "SEPTIN2"),
         ("PLAB2", "PALB2"),
+        ("BRCAl", "BRCA1"),
+        ("BRCCA2", "BRCA2"),
     ],
 )
 def test_names_the_likely_gene(sqlite_kb, tmp_path, typed, likely):
@@ -60,12 +62,12 @@ def test_names_the_likely_gene(sqlite_kb, tmp_path, typed, likely):
 
 
 def test_finds_a_dragged_run_but_leaves_a_real_family_alone(sqlite_kb, tmp_path):
-    genes = ["PALB2", "PALB3", "PALB4", "PALB5", "MSH2", "MSH3", "CDH13"]
+    genes = ["PALB2", "PALB3", "PALB4", "PALB5", "MSH2", "MSH3", "CDH13", "TP73", "POLG"]
 
     found = problems(sqlite_kb, tmp_path, "PMID,Gene\n" + "".join(f"99000401,{g}\n" for g in genes))
 
     assert [(row, message[-5:]) for _, row, message in found] == [(n, "PALB2") for n in (3, 4, 5)]
-    assert sqlite_kb.check().unverified_genes == ["CDH13"]
+    assert sqlite_kb.check().unverified_genes == ["CDH13", "POLG", "TP73"]
 
 
 def test_counts_must_give_the_stated_rates_and_total(sqlite_kb, tmp_path):

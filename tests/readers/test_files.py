@@ -1,5 +1,4 @@
 import gzip
-import io
 import random
 import tracemalloc
 
@@ -7,7 +6,7 @@ import pytest
 
 from kbcurate.errors import InputError
 from kbcurate.readers import files, read_bytes, read_file, recognise
-from kbcurate.readers.decoding import decode, open_text
+from kbcurate.readers.decoding import decode
 from kbcurate.readers.limits import MAX_NESTING, MAX_TEXT_BYTES
 from tests.support.reading import FIXTURES, jats, read, texts
 
@@ -150,11 +149,12 @@ def test_short_western_text_is_decoded(text, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
-@pytest.mark.parametrize(
-    "text", ["x" * 200_001 + "é", "x" + "é–a " * 60_000, "é" * 200_001], ids=len
-)
-def test_a_stream_is_decoded_wherever_its_accents_fall(text, encoding):
-    assert open_text(io.BytesIO(text.encode(encoding))).read().lstrip("\ufeff") == text
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_long_list_is_decoded_wherever_its_accents_fall(encoding, newline):
+    titles = ["x" * 2000] * 40 + ["é–" * 1000] * 40
+    text = "".join(f"TY  - JOUR\nTI  - {title}\nER  - \n\n" for title in titles)
+    data = text.replace("\n", newline).encode(encoding)
+    assert [article.title for article in read_bytes(data, "long.ris")] == titles
 
 
 _DEBRIS = [

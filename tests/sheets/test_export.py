@@ -125,9 +125,30 @@ def test_new_entries_are_appended_once_accepted_and_come_back_unchanged(any_desk
     assert lines(any_desk)[2:] == appended
     assert any_desk.report.incomplete == 2  # No column for the subgroup, nor for hazard ratios.
     entries = any_desk.entries()
-    report = any_desk.load_file(any_desk.folder / "out.csv")
+    report = any_desk.load((any_desk.folder / "out.csv").read_text(encoding="utf-8") + "\n")
     assert (report.new_rows, report.flags) == (1, [])
     assert any_desk.entries() == entries
+
+
+@pytest.mark.parametrize("layout", ["tidy", "source"])
+def test_an_export_beside_its_sheet_changes_nothing(any_desk, layout):
+    any_desk.load(WIDE)
+    propose(any_desk, Risk("TP53", None, "Sarcoma", "OR", 9))
+    any_desk.exported(layout=layout, pending=True)
+    any_desk.load(WIDE.replace("2.50", "2.6"))
+    entries = any_desk.entries()
+
+    assert any_desk.load_file(any_desk.folder / "out.csv").is_own_export
+    assert any_desk.entries() == entries
+
+
+def test_an_edited_tidy_export_adds_no_second_entry(any_desk):
+    any_desk.load(WIDE)
+    any_desk.exported()
+    edited = (any_desk.folder / "out.csv").read_text(encoding="utf-8").replace(",2.5,", ",2.6,")
+
+    assert "kbcurate edit" in any_desk.load(edited, "edited.csv").lines()[1]
+    assert len(any_desk.entries("risk")) == 3
 
 
 def test_edits_keep_the_sheets_notation(desk):

@@ -2,6 +2,7 @@ import csv
 import io
 import re
 import zipfile
+from pathlib import Path
 from unicodedata import normalize
 
 import openpyxl
@@ -44,11 +45,20 @@ def as_ods(rows):
     body = "".join(
         f"<table:table-row>{''.join(map(cell.format, r))}</table:table-row>" for r in rows
     )
+    return ods_of(body)
+
+
+def ods_of(body):
+    spaces = (
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("table", "office", "text")
+    )
+    table = f'<d {" ".join(spaces)}><table:table table:name="A">{body}</table:table></d>'
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr("content.xml", f'<d><table:table table:name="A">{body}</table:table></d>')
+        archive.writestr("content.xml", table)
     return content.getvalue()
 
 
@@ -95,16 +105,53 @@ def test_prose_and_other_archives_are_not_sheets(tmp_path):
     assert not is_sheet(archive)
 
 
-def test_merged_cells_and_cells_shown_as_percentages(desk):
-    workbook = as_workbook([["PMID", "Gene", "CR"], [99000401, "ATM", 0.47], [None, "TP53", 12]])
+def formatted_xlsx():
+    rows = [["PMID", "Gene", "CR (%)"], [99000401, "ATM", 0.47], [None, "TP53", 0.5]]
+    workbook = as_workbook(rows)
     workbook.active.merge_cells("A2:A3")
     workbook.active["C2"].number_format = "0%"
-    workbook.save(desk.folder / "risks.xlsx")
+    workbook.active["C3"].number_format = '0.0"%"'
+    workbook.active.row_dimensions[3].hidden = True
+    return as_bytes(workbook)
 
-    desk.load_file(desk.folder / "risks.xlsx")
+
+def formatted_ods():
+    text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    number = '<table:table-cell office:value-type="{}" office:value="{}" {}/>'
+    rows = [
+        [*map(text.format, ("PMID", "Gene", "CR (%)"))],
+        [
+            number.format("float", 99000401, 'table:number-rows-spanned="2"'),
+            text.format("ATM"),
+            number.format("percentage", 0.47, ""),
+        ],
+        ["<table:covered-table-cell/>", text.format("TP53"), number.format("float", 0.5, "")],
+    ]
+    margin = '<table:table-cell table:number-columns-repeated="2"/>'
+    body = "".join(f"<table:table-row>{margin}{''.join(row)}</table:table-row>" for row in rows)
+    return ods_of(
+        f'<table:table-row table:number-rows-repeated="3">{margin}</table:table-row>{body}'
+    )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [formatted_xlsx(), formatted_ods(), Path(__file__).with_name("percentages.xls").read_bytes()],
+    ids=["xlsx", "ods", "xls"],
+)
+def test_merged_cells_and_cells_shown_as_percentages(desk, content):
+    (desk.folder / "risks").write_bytes(content)
+
+    desk.load_file(desk.folder / "risks")
 
     found = [(entry.pmid, entry.values.estimate) for entry in desk.entries()]
-    assert found == [("99000401", 47), ("99000401", 12)]
+    assert found == [("99000401", 47), ("99000401", 0.5)]
+
+
+def test_a_formula_that_was_never_calculated_is_flagged(desk):
+    as_workbook([["PMID", "OR"], [99000401, "=6/4"]]).save(desk.folder / "risks.xlsx")
+
+    assert [flag.cell for flag in desk.load_file(desk.folder / "risks.xlsx").flags] == ["=6/4"]
 
 
 def test_one_worksheet_can_be_chosen(desk):
@@ -128,7 +175,7 @@ def with_far_cell():
     ("content", "message"),
     [
         (b"PMID,Gene,OR\n99000401,ATM,2\n99000401,ATM,2,5\n", "row 3 has 4 cells"),
-        (b'PMID,Gene\n99000401,"ATM\n99000402,APC\n', "row 2: a quotation mark"),
+        (b'PMID,Gene\n99000401,"ATM\n99000402,APC\n', "row 2, a quotation mark"),
         (b"", "no header row"),
         (as_bytes(as_workbook([["PMID"]]))[:900], "cannot be read as a workbook"),
         (with_far_cell(), "stray cells"),

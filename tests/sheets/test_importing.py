@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from kbcurate import KnowledgeBase
 from kbcurate.errors import InputError
 from kbcurate.sheets import import_sheet
-from kbcurate.sheets.mapping import Layout
+from kbcurate.sheets.layout import Layout
 from kbcurate.sheets.matching import match_rows
 from kbcurate.sheets.options import SheetOptions
 
@@ -103,6 +103,24 @@ def test_a_namesake_with_other_rows_is_another_sheet(desk):
 
     assert (report.new_rows, report.missing_rows) == (1, 0)
     assert desk.load(sheet()).unchanged_rows == 5
+
+
+def test_a_namesake_that_shares_one_subject_supersedes_nothing(desk):
+    desk.load(sheet())
+
+    desk.load(sheet(["99000401,ATM,Breast,7,", "99000405,TP53,Sarcoma,30,"]))
+
+    assert {("ATM", 2.5), ("ATM", 7)} < set(estimates(desk))
+
+
+def test_an_older_copy_does_not_bring_back_what_a_newer_one_corrected(any_desk):
+    for _ in range(2):
+        report = any_desk.load(sheet(), "may.csv")
+        any_desk.load(sheet().replace("2.5", "2.6"), "june.csv")
+
+    assert (report.outdated_rows, report.entries_added) == (1, 0)
+    assert "june.csv" in report.flags[0].message
+    assert [value.estimate for value in any_desk.values() if value.gene == "ATM"] == [2.6]
 
 
 def test_a_point_typed_for_a_comma_is_a_change(desk):

@@ -59,10 +59,83 @@ def test_an_unknown_measure_gives_no_estimate(desk):
     assert report.flags[0].cell == "beta"
 
 
-def test_cumulative_risks_that_may_be_proportions_are_flagged(desk):
-    report = desk.load("PMID,Gene,Cumulative risk\n99000401,ATM,0.3\n99000401,TP53,0.9\n")
+@pytest.mark.parametrize(
+    ("columns", "cells", "risks"),
+    [
+        ("OR (95% CI)", "2 (1-4)", [("OR", 2, 1, 4)]),
+        ("Odds ratio (OR)", "2*; 95% CI 1 to 4", [("OR", 2, 1, 4)]),
+        ("OR,HR,LL,UL", "2,,1,4", [("OR", 2, 1, 4)]),
+        ("OR,HR,95% CI", "2,3,1-4", [("OR", 2, None, None), ("HR", 3, None, None)]),
+        ("Adjusted OR,CI,Crude OR,CI", "2,,3,1-4", [("OR", 2, None, None)]),
+        ("Crude OR,CI,Adjusted OR", "3,1-4,2", [("OR", 2, None, None)]),
+        ("Measure,Value,CI", "HR,2,1-4", [("HR", 2, 1, 4)]),
+        ("Penetrance,95% CI", "0.3,0.2-0.4", [("CR", None, None, None)]),
+        ("Penetrance (95% CI)", "0.3 (0.2-0.4)", [("CR", None, None, None)]),
+        ("Penetrance (%),95% CI", "0.3,0.2-0.4", [("CR", 0.3, 0.2, 0.4)]),
+        ("Measure,Estimate", "CR,0.3%", [("CR", 0.3, None, None)]),
+    ],
+)
+def test_figures_are_read_rightly_or_left_empty(desk, columns, cells, risks):
+    desk.load(f"PMID,Gene,{columns}\n99000401,ATM,{cells}\n")
 
-    assert [flag.row for flag in report.flags] == [2, 3]
+    assert [(r.measure, r.estimate, r.ci_lower, r.ci_upper) for r in desk.values()] == risks
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        "OR (log)",
+        "OR (99% CI)",
+        "OR (men),OR (women)",
+        "OR,Adjusted OR",
+        "TP (IgM)",
+        "Type,Estimate",
+    ],
+)
+def test_a_header_that_may_change_a_figures_meaning_needs_a_mapping(desk, columns):
+    with pytest.raises(InputError, match=r"nothing was written.*--map"):
+        desk.load(f"PMID,Gene,{columns}\n99000401,ATM,2\n")
+
+
+def test_one_of_two_analyses_can_be_chosen_and_the_other_is_named(desk):
+    report = desk.load(
+        "PMID,Gene,OR,CI,Adjusted OR,CI\n99000401,ATM,3,2-5,2,1-4\n",
+        mapping={"Adjusted OR": "OR", "CI (2)": "ci"},
+    )
+
+    assert desk.values() == [Risk("ATM", None, None, "OR", 2, 1, 4)]
+    assert report.notices[0].endswith("'OR', 'CI'.")
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "rates"),
+    [
+        ("Sensitivity", ["0.85", "0.9%", "1"], [85, 0.9, 100]),
+        ("Sensitivity", ["0.85", "90"], [None, 90]),
+        ("Sensitivity (%)", ["0.85", "1"], [None, None]),
+        ("Sensitivity (%)", ["1", "90"], [1, 90]),
+    ],
+)
+def test_a_rate_of_unclear_scale_is_left_empty(desk, header, cells, rates):
+    report = desk.load(f"PMID,{header}\n" + "".join(f"99000401,{cell}\n" for cell in cells))
+
+    assert [value.sensitivity for value in desk.values()] == rates
+    assert len(report.flags) == rates.count(None)
+
+
+def test_a_year_tells_one_authors_studies_apart(desk):
+    desk.load("Study,Year,TP\nSilva,2001,4\nSilva,2009,5\n")
+
+    assert [entry.title for entry in desk.entries()] == ["Silva 2001", "Silva 2009"]
+
+
+def test_pmids_are_read_as_saved_unless_excel_rounded_them(desk):
+    pmids = ["99000401.0", "PMID: 99000401", "9.9000401E7", "9.90E+07"]
+
+    report = desk.load("PMID,Gene\n" + "".join(f"{pmid},ATM\n" for pmid in pmids))
+
+    assert [entry.pmid for entry in desk.entries()] == ["99000401"] * 3
+    assert {flag.row for flag in report.flags} == {5}
 
 
 def test_accuracy_rows_and_proportions(desk):

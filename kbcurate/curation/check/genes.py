@@ -16,6 +16,8 @@ from kbcurate.findings import Risk
 from kbcurate.vocab.genes import BUILT_IN, canonical_gene
 
 SHORTEST_TYPO = 4  # Any three letters are one slip away from some gene.
+KEYBOARD_ROWS = "QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM"
+LOOK_ALIKES = "I1L", "O0"
 EXCEL_EPOCH = date(1899, 12, 30)
 # By month: the symbol that Excel reads as a date, and what HGNC renamed it to.
 DATE_GENES = {
@@ -89,11 +91,8 @@ class GeneCheck:
         )
         near = [match[0] for match in matches]
         if not self.has_hgnc:
-            # Real families differ in their last character, so that takes more to be a slip.
-            is_rare = self.studies[name] == 1
-            near = [
-                g for g in near if not _is_sibling(name, g) or (is_rare and self.studies[g] > 1)
-            ]
+            # Many real genes are one character apart, as TP53 and TP73 are.
+            near = [gene for gene in near if _is_slip(name.upper(), gene)]
         return max(near, key=lambda gene: self.studies[gene], default=None)
 
 
@@ -101,9 +100,16 @@ def _names(genes: str | None) -> list[str]:
     return [name for name in map(str.strip, (genes or "").split(",")) if name]
 
 
-def _is_sibling(first: str, second: str) -> bool:
-    stems = (re.sub(r"\d+[A-Z]?$|[A-Z]$", "", name) for name in (first, second))
-    return len(set(stems)) == 1 or first[:-1] == second or second[:-1] == first
+def _is_slip(typed: str, gene: str) -> bool:
+    """Whether one edit swapped two letters, doubled one, or hit a neighbour or a look-alike."""
+    if len(typed) != len(gene):
+        return re.sub(r"([A-Z])\1", r"\1", typed) == gene
+    pairs = [wrong + right for wrong, right in zip(typed, gene, strict=True) if wrong != right]
+    if len(pairs) != 1:
+        return not any(map(str.isdigit, pairs))
+    is_neighbour = any(pairs[0] in row or pairs[0] in row[::-1] for row in KEYBOARD_ROWS)
+    is_look_alike = any(set(pairs[0]) <= set(group) for group in LOOK_ALIKES)
+    return is_look_alike or (is_neighbour and typed[-1] == gene[-1])
 
 
 def _before_excel(name: str) -> str | None:

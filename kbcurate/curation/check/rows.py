@@ -8,15 +8,16 @@ from kbcurate.curation.display import number
 from kbcurate.db.transaction import Transaction
 from kbcurate.sheets.cells import Cells
 from kbcurate.sheets.headers import COUNTS, squeezed
-from kbcurate.sheets.identities import Row
-from kbcurate.sheets.mapping import Layout
+from kbcurate.sheets.layout import Layout
 from kbcurate.sheets.matching import content
 from kbcurate.sheets.numbers import UnreadableError, read_number
 from kbcurate.sheets.plan import Context
-from kbcurate.sheets.rows import read_rows
+from kbcurate.sheets.reading import read_rows
+from kbcurate.sheets.row import Row
 from kbcurate.sheets.store import load_rows
 
 ROUNDING = 0.5  # Counts that were worked out from rates have decimals.
+CELL_WIDTH = 60
 TOTALS = ("n", "total", "totaln", "ntotal", "samplesize")
 Sum = tuple[str, Sequence[str]]  # The keys of a total's column and of its parts'.
 
@@ -37,15 +38,9 @@ def _check_rows(layout: Layout, rows: Sequence[Row]) -> Iterator[tuple[Row, str,
     sums = list(_sums(layout))
     first: dict[frozenset[tuple[str, str]], Row] = {}
     for row in rows:
-        for message, cell in row.flags.items():
-            if "stand-in" in message:
-                yield row, "stand-in", message
-            elif cell:
-                yield (
-                    row,
-                    "dragged" if "dragged" in message else "unread",
-                    f"{message}: {cell[:60]!r}",
-                )
+        for rule, message, cell in row.flags:
+            if rule != "no entry":
+                yield row, rule, f"{message}: {cell[:CELL_WIDTH]!r}" if cell else message
         for total, parts in sums:
             if wrong := _wrong_sum(layout, row.cells, total, parts):
                 yield row, "counts", wrong

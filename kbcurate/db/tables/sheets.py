@@ -17,7 +17,7 @@ class Sheet(Base, table=True):
     heading: str  # JSON: the rows down to the header, which is the last.
     mapping: str  # JSON: column key to field.
     chosen: str  # JSON: the part of the mapping that the user gave.
-    notation: str  # JSON: the decimal mark, and the rates that run from 0 to 1.
+    notation: str  # JSON: the decimal mark, columns of proportions, and those of unclear scale.
     imported_at: datetime = timestamp()
 
 
@@ -42,6 +42,14 @@ class SheetRowVersion(Base, table=True):
     cells: str
     replaced_by: str
     replaced_at: datetime = timestamp()
+
+
+class Export(Base, table=True):
+    """An exported file, which `ingest` passes over for as long as it is unchanged."""
+
+    __tablename__ = "kb_export"
+
+    sha256: str = Field(primary_key=True)
 
 
 class SheetEntry(Base, table=True):

@@ -8,7 +8,7 @@ from kbcurate.db.entries import as_dict
 from kbcurate.findings import FieldValue, Values
 from kbcurate.sheets.cells import Cells, cell_text
 from kbcurate.sheets.headers import SUBJECT, fields_of
-from kbcurate.sheets.mapping import Layout
+from kbcurate.sheets.layout import Layout
 from kbcurate.sheets.placing import fits, targets
 from kbcurate.sheets.store import gist
 

@@ -12,7 +12,7 @@ from kbcurate.sheets.export.files import Table
 from kbcurate.sheets.export.rewriting import Stated, new_rows, rewrite_row
 from kbcurate.sheets.export.selection import Selection, load_studies
 from kbcurate.sheets.headers import IDENTITY
-from kbcurate.sheets.mapping import Layout
+from kbcurate.sheets.layout import Layout
 from kbcurate.sheets.placing import as_held, fits
 from kbcurate.sheets.store import StoredSheet, load_links, load_rows, stated_values
 

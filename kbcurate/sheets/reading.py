@@ -4,16 +4,17 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from kbcurate.errors import InputError
-from kbcurate.findings import Finding, Risk
+from kbcurate.findings import Finding
 from kbcurate.sheets.answers import read_answers
 from kbcurate.sheets.cells import tidy
 from kbcurate.sheets.grid import Grid
-from kbcurate.sheets.identities import Row, first_answer, identify
-from kbcurate.sheets.mapping import Layout
+from kbcurate.sheets.identities import identify
+from kbcurate.sheets.layout import Layout
 from kbcurate.sheets.results import ResultReader
+from kbcurate.sheets.row import Row
 from kbcurate.vocab.vocabulary import Vocabulary
 
-UNSIGNED = ("pending", "rejected", "conflict", "superseded")
+UNSIGNED = ("pending", "rejected", "conflict", "superseded", "excluded")
 
 
 def split_rows(grid: Grid, layout: Layout) -> list[Row]:
@@ -39,7 +40,7 @@ def read_rows(
     identify(layout, rows)
     reviews = defaultdict(list)
     for row in rows:
-        row.review = first_answer(layout, row.cells, "review")
+        row.review = layout.answer(row.cells, "review")
     for row in _final(layout, rows):
         reviews[row.review].append(row)
         reader = ResultReader(layout, row)
@@ -47,42 +48,25 @@ def read_rows(
             row.findings += map(Finding, reader.risks(vocabulary))
         if "accuracy" in layout.results:
             row.findings += map(Finding, reader.accuracy())
-    _flag_proportions(layout, rows)
     for review_rows in reviews.values():
         read_answers(layout, review_rows, passages)
     for row in rows:
         if row.findings and not row.names_a_study:
             row.findings = []
-            row.flag("it names no study, so it gives no entry of its own")
-
-
-def _flag_proportions(layout: Layout, rows: Sequence[Row]) -> None:
-    """A cumulative risk is a percentage, but some teams write 0.47 for 47%."""
-    cumulative = [
-        (row, risk.estimate)
-        for row in rows
-        for risk in (finding.values for finding in row.findings)
-        if isinstance(risk, Risk) and risk.measure == "CR" and risk.estimate
-    ]
-    if all(estimate < 1 for _, estimate in cumulative):
-        for row, estimate in cumulative:
-            cells = layout.cells_of(row.cells, ("CR_estimate", "estimate"))
-            if not any("%" in tidy(cell) for cell in cells):
-                message = "cumulative risks are read as percentages, yet all of these are under 1"
-                row.flag(message, f"{estimate:g}")
+            row.flag("no entry", "it names no study, so it gives no entry of its own")
 
 
 def _final(layout: Layout, rows: Sequence[Row]) -> list[Row]:
     """Without entries that nobody has signed, or single extractions that a consensus settled."""
 
     def says(row: Row, target: str) -> str:
-        return (first_answer(layout, row.cells, target) or "").casefold()
+        return (layout.answer(row.cells, target) or "").casefold()
 
     settled = {row.identity for row in rows if says(row, "reviewer") == "consensus"}
     final = []
     for row in rows:
         if says(row, "status") in UNSIGNED:
-            row.flag(f"its status is {says(row, 'status')}, so it gives no entry")
+            row.flag("no entry", f"its status is {says(row, 'status')}, so it gives no entry")
         elif row.identity not in settled or says(row, "reviewer") == "consensus":
             final.append(row)
     return final
