@@ -1,7 +1,7 @@
 """What each column of a sheet holds, and how its numbers are written."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from kbcurate.errors import InputError
@@ -18,12 +18,19 @@ class UnknownLayoutError(InputError):
 
 
 @dataclass(frozen=True)
+class Notation:
+    decimal_mark: str | None = None
+    # Each of these lists targets.
+    proportions: list[str] = field(default_factory=list)  # Rates that run from 0 to 1.
+    unclear_scales: list[str] = field(default_factory=list)  # 0.5 may mean 0.5% or 50%.
+    with_intervals: list[str] = field(default_factory=list)  # Cells such as "2.3 (1.5-3.4)".
+
+
+@dataclass(frozen=True)
 class Layout:
     heading: list[list[Cell]]  # The rows down to the header, which is the last.
     mapping: dict[str, str]  # Column key to target. Of two for one target, the first is preferred.
-    decimal_mark: str | None = None
-    proportions: Sequence[str] = ()  # The rates that run from 0 to 1.
-    unclear_scales: Sequence[str] = ()  # Where 0.5 could mean 0.5% as well as 50%.
+    notation: Notation = field(default_factory=Notation)
 
     @cached_property
     def headers(self) -> dict[str, str]:

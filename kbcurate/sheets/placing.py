@@ -51,6 +51,8 @@ def _figure_targets(layout: Layout, measure: str | None) -> dict[str, str]:
     if measure == "OR" and layout.has("or_or_beta"):
         places["estimate"] = "or_or_beta"
     interval = places.pop("ci")
+    if not layout.has(interval) and places["estimate"] in layout.notation.with_intervals:
+        interval = places["estimate"]
     for bound in ("ci_lower", "ci_upper"):
         if not layout.has(places[bound]):
             places[bound] = interval

@@ -9,15 +9,14 @@ from kbcurate.db.transaction import Transaction
 from kbcurate.db.vocabularies import load_vocabulary
 from kbcurate.sheets.cells import Cell, column_keys, tidy
 from kbcurate.sheets.grid import Grid
-from kbcurate.sheets.headers import ACCURACY, BUILT_IN_FIELDS, RISK, TARGETS, field_name
+from kbcurate.sheets.headers import BUILT_IN_FIELDS, TARGETS, field_name
 from kbcurate.sheets.layout import Layout
 from kbcurate.sheets.mapping import IGNORE, choose_columns, find_heading, map_columns
-from kbcurate.sheets.numbers import decimal_mark
+from kbcurate.sheets.notation import find_notation
 from kbcurate.sheets.options import SheetOptions
 from kbcurate.sheets.proposing import require_understood
 from kbcurate.sheets.reading import read_rows, split_rows
 from kbcurate.sheets.row import Row
-from kbcurate.sheets.scales import with_scales
 from kbcurate.sheets.store import StoredSheet, load_sheets
 from kbcurate.vocab.vocabulary import Vocabulary
 
@@ -68,9 +67,7 @@ def plan_import(grid: Grid, options: SheetOptions, context: Context) -> Plan:
     require_understood(str(grid), layout, chosen)
 
     rows = split_rows(grid, layout)
-    numeric = [target for target in layout.columns if target in (*RISK, *ACCURACY)]
-    mark = decimal_mark(cell for row in rows for cell in layout.cells_of(row.cells, numeric))
-    layout = with_scales(replace(layout, decimal_mark=mark), [row.cells for row in rows])
+    layout = replace(layout, notation=find_notation(layout, [row.cells for row in rows]))
     read_rows(layout, rows, context.passages, context.vocabulary)
     return Plan(grid, layout, chosen, rows, list(questions.values()))
 

@@ -38,7 +38,7 @@ def require_understood(source: str, layout: Layout, chosen: Collection[str]) -> 
         cause = "no column is known to name the study (pmid, doi, title or label)"
     elif not (layout.results or layout.fields or layout.has("value")):
         cause = "no column is known to hold a result or a field of a form"
-    elif not chosen and not _main_targets(layout).isdisjoint(proposal.values()):
+    elif not _main_targets(layout, chosen).isdisjoint(proposal.values()):
         cause = "some columns look important but are not known"
     else:
         return
@@ -86,8 +86,11 @@ def _guesses(header: str) -> Iterator[str]:
     yield from (target for target, hints in HINTS.items() if set(words) & set(hints.split()))
 
 
-def _main_targets(layout: Layout) -> set[str]:
-    """What a sheet of this kind would hardly leave out."""
+def _main_targets(layout: Layout, chosen: Collection[str]) -> set[str]:
+    """What a sheet of this kind would hardly leave out. A mapping may leave out all but figures."""
+    if chosen:
+        has_figures = layout.has("estimate", "or_or_beta", *ESTIMATES, *COUNTS, *RATES)
+        return set() if has_figures else {*COUNTS, *ESTIMATES, *["estimate"] * bool(layout.results)}
     main = {*COUNTS, *ESTIMATES, *(() if layout.has(*COUNTS) else RATES)}
     if "risk" in layout.results:
         main |= {"gene", "cancer", "estimate", *["measure"] * layout.has("estimate")}

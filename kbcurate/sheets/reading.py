@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 from kbcurate.errors import InputError
 from kbcurate.findings import Finding
 from kbcurate.sheets.answers import read_answers
-from kbcurate.sheets.cells import tidy
+from kbcurate.sheets.cells import column_keys, tidy
 from kbcurate.sheets.grid import Grid
+from kbcurate.sheets.headers import IDENTITY, count_known
 from kbcurate.sheets.identities import identify
 from kbcurate.sheets.layout import Layout
 from kbcurate.sheets.results import ResultReader
@@ -19,7 +20,7 @@ UNSIGNED = ("pending", "rejected", "conflict", "superseded", "excluded")
 
 def split_rows(grid: Grid, layout: Layout) -> list[Row]:
     """The rows under the header, without empty ones and repeats of the header."""
-    keys, header = list(layout.headers), layout.heading[-1]
+    keys = list(layout.headers)
     rows = []
     for number, cells in enumerate(grid.rows[len(layout.heading) :], len(layout.heading) + 1):
         if any(map(tidy, cells[len(keys) :])):
@@ -27,8 +28,14 @@ def split_rows(grid: Grid, layout: Layout) -> list[Row]:
                 f"{grid}, row {number} has {len(cells)} cells under {len(keys)} headers, so its "
                 "values may have shifted. Put quotation marks around cells that hold the separator."
             )
-        if any(map(tidy, cells)) and cells != header:
-            filled = {key: cell for key, cell in zip(keys, cells, strict=False) if cell != ""}
+        filled = {key: cell for key, cell in zip(keys, cells, strict=False) if cell != ""}
+        if count_known(layout.cells_of(filled, IDENTITY)) and count_known(cells) > 1:
+            if column_keys(cells) != keys:
+                raise InputError(
+                    f"{grid}, row {number} starts a table with other columns. "
+                    "Move that table to a sheet of its own."
+                )
+        elif any(map(tidy, cells)):
             rows.append(Row(number, filled))
     return rows
 

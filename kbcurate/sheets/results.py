@@ -11,6 +11,7 @@ from kbcurate.sheets.cells import Cell, is_no_answer, tidy
 from kbcurate.sheets.formtext import plain_text
 from kbcurate.sheets.headers import COUNTS, INTERVAL, NUMBERS, RATES, RISK, measure_named
 from kbcurate.sheets.layout import Layout
+from kbcurate.sheets.notation import as_percentage
 from kbcurate.sheets.numbers import (
     Estimate,
     UnreadableError,
@@ -20,7 +21,6 @@ from kbcurate.sheets.numbers import (
     read_number,
 )
 from kbcurate.sheets.row import Row
-from kbcurate.sheets.scales import as_percentage
 from kbcurate.vocab.genes import canonical_gene
 from kbcurate.vocab.variants import find_variants
 from kbcurate.vocab.vocabulary import Vocabulary
@@ -43,8 +43,8 @@ class ResultReader:
     """Reads one row. A cell that cannot be read is flagged there, and its value left empty."""
 
     def __init__(self, layout: Layout, row: Row) -> None:
-        self.layout, self.row, self.mark = layout, row, layout.decimal_mark
-        self.cells = row.cells
+        self.layout, self.row, self.cells = layout, row, row.cells
+        self.notation, self.mark = layout.notation, layout.notation.decimal_mark
 
     def risks(self, vocabulary: Vocabulary) -> Iterator[Risk]:
         layout = self.layout
@@ -52,6 +52,12 @@ class ResultReader:
             return
         subject = self._subject(vocabulary)
         measures = list(filter(self._is_reported, layout.measures))
+        named = measure_named(self._text("measure") or "")
+        if named and measures and named not in measures and not self._text("estimate"):
+            self.row.flag(
+                "unread", f"its figures stand under {measures[0]}, yet its measure is {named}"
+            )
+            measures = []
         self._drop_shared_interval(measures)
         risks = [replace(subject, measure=m, **self._numbers(m, f"{m}_")) for m in measures]
         if self._text("or_or_beta"):
@@ -120,15 +126,18 @@ class ResultReader:
         read = self._read(target["estimate"], partial(self._estimate, target["estimate"], percent))
         value, lower, upper = read or Estimate()
         # Bounds share the scale of their estimate, and so any doubt about it.
-        if read or not (percent and target["estimate"] in self.layout.unclear_scales):
+        if read or not (percent and target["estimate"] in self.notation.unclear_scales):
             lower, upper = self._bounds(target, percent) or (lower, upper)
+        if percent and value and upper and upper <= 1 < value:
+            self.row.flag("unread", "the interval is not on its estimate's scale", f"{upper:g}")
+            lower = upper = None
         age = self._number(target["age"])
         return {"estimate": value, "ci_lower": lower, "ci_upper": upper, "age": age}
 
     def _estimate(self, target: str, percent: bool, cell: Cell) -> Estimate:
         read = read_estimate(cell, self.mark, percent=percent)
         if percent:
-            return read._replace(value=as_percentage(self.layout, target, tidy(cell), read.value))
+            return read._replace(value=as_percentage(self.notation, target, tidy(cell), read.value))
         return read
 
     def _bounds(self, target: dict[str, str], percent: bool) -> Bounds | None:
@@ -155,6 +164,9 @@ class ResultReader:
 
         lower, upper = self._read("ci", read_bounds) or (None, None)
         estimate = self._number("or_or_beta")
+        if not note and estimate is not None and estimate < 1:
+            self.row.flag("unread", "without an interval, this may be a beta", f"{estimate:g}")
+            return [subject]
         return [replace(subject, measure="OR", estimate=estimate, ci_lower=lower, ci_upper=upper)]
 
     def _cells(self, *targets: str) -> list[Cell]:

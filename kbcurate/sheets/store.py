@@ -11,7 +11,7 @@ from kbcurate.db.transaction import Transaction
 from kbcurate.findings import KINDS, Values
 from kbcurate.sheets.cells import Cells, from_json, to_json
 from kbcurate.sheets.grid import Grid, source_name
-from kbcurate.sheets.layout import Layout
+from kbcurate.sheets.layout import Layout, Notation
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,9 @@ def load_sheets(transaction: Transaction) -> list[StoredSheet]:
             row.name,
             row.worksheet,
             row.review,
-            Layout(from_json(row.heading), from_json(row.mapping), *from_json(row.notation)),
+            Layout(
+                from_json(row.heading), from_json(row.mapping), Notation(**from_json(row.notation))
+            ),
             from_json(row.chosen),
         )
         for row in transaction.rows(
@@ -142,7 +144,7 @@ def save_sheet(
         "heading": to_json(layout.heading),
         "mapping": to_json(layout.mapping),
         "chosen": to_json(chosen),
-        "notation": to_json([layout.decimal_mark, layout.proportions, layout.unclear_scales]),
+        "notation": to_json(vars(layout.notation)),
     }
     if known is None:
         return transaction.insert("kb_sheet", **values)

@@ -161,6 +161,32 @@ def test_edits_keep_the_sheets_notation(desk):
     assert (desk.folder / "out.csv").read_text(encoding="utf-8").endswith("A 2001;smear;0,875\n")
 
 
+@pytest.mark.parametrize(
+    ("columns", "cells", "change", "exported"),
+    [
+        ("OR (95% CI)", "2 (1-4)", {"estimate": 2.5}, "2.5 (1-4)"),
+        ("OR (95% CI)", "2 (1-4)", {"ci_upper": 5}, "2 (1-5)"),
+        ("OR,95% CI", "2 (1-4),", {"estimate": 2.5}, "2.5,[1-4]"),
+        ("Penetrance", "47%", {"estimate": 0.5}, "0.5%"),
+        ("Sensitivity", "47%", {"sensitivity": 48}, "48%"),
+    ],
+)
+def test_an_edited_figure_is_written_so_that_it_reads_back(desk, columns, cells, change, exported):
+    desk.load(f"PMID,{columns}\n99000401,{cells}\n")
+
+    desk.correct(desk.entries()[0], **change)
+
+    assert lines(desk) == [f"99000401,{exported}"]
+    assert desk.report.incomplete == 0
+
+
+def test_a_genes_risk_is_not_appended_to_a_sheet_that_cannot_name_it(desk):
+    desk.load("PMID,Cancer,OR\n99000401,Breast,2\n")
+    propose(desk, Risk("TP53", None, "Sarcoma", "OR", 9))
+
+    assert len(lines(desk, pending=True)) == desk.report.incomplete == 1
+
+
 def test_tidy_rows_carry_evidence_and_sign_off(any_desk):
     entry_id = propose(any_desk, Risk("ATM", None, "Breast", "OR", 2, 1, 4))
     assert any_desk.exported() == []

@@ -72,6 +72,9 @@ def test_an_unknown_measure_gives_no_estimate(desk):
         ("Penetrance,95% CI", "0.3,0.2-0.4", [("CR", None, None, None)]),
         ("Penetrance (95% CI)", "0.3 (0.2-0.4)", [("CR", None, None, None)]),
         ("Penetrance (%),95% CI", "0.3,0.2-0.4", [("CR", 0.3, 0.2, 0.4)]),
+        ("Penetrance,LL,UL", "30%,0.2,0.4", [("CR", 30, None, None)]),
+        ("Measure,OR", "HR,2", [("HR", None, None, None)]),
+        ("OR or BETA,95% CI (TEXT)", "0.05,", [(None, None, None, None)]),
         ("Measure,Estimate", "CR,0.3%", [("CR", 0.3, None, None)]),
     ],
 )
@@ -223,6 +226,19 @@ def test_unknown_headers_get_a_proposal_and_write_nothing(desk, sheet):
         desk.load(sheet)
 
     assert desk.query("SELECT count(*) FROM kb_sheet") == [(0,)]
+
+
+def test_a_mapping_that_leaves_out_every_figure_gets_a_proposal(desk):
+    with pytest.raises(InputError, match="Effect size=estimate"):
+        desk.load(UNKNOWN, mapping={"Paper": "pmid", "Locus": "gene"})
+
+
+def test_a_second_table_is_read_only_under_the_same_header(desk):
+    tables = "PMID,Gene,OR\n99000401,ATM,2\n\npmid,gene,{}\n99000402,APC,3\n"
+
+    with pytest.raises(InputError, match="row 4 starts a table"):
+        desk.load(tables.format("hr"))
+    assert desk.load(tables.format("or")).new_rows == 2
 
 
 def test_a_mapping_is_used_and_remembered(desk):

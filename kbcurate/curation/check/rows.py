@@ -66,7 +66,8 @@ def _sums(layout: Layout) -> Iterator[Sum]:
 def _wrong_sum(layout: Layout, cells: Cells, total: str, parts: Sequence[str]) -> str | None:
     keys = total, *parts
     with suppress(UnreadableError):
-        counts = [read_number(cells.get(key, ""), layout.decimal_mark, whole=True) for key in keys]
+        mark = layout.notation.decimal_mark
+        counts = [read_number(cells.get(key, ""), mark, whole=True) for key in keys]
         known = [count for count in counts if count is not None]
         if known == counts and abs(known[0] - sum(known[1:])) > ROUNDING:
             named = zip(keys, known, strict=True)

@@ -17,7 +17,7 @@ class Sheet(Base, table=True):
     heading: str  # JSON: the rows down to the header, which is the last.
     mapping: str  # JSON: column key to field.
     chosen: str  # JSON: the part of the mapping that the user gave.
-    notation: str  # JSON: the decimal mark, columns of proportions, and those of unclear scale.
+    notation: str  # JSON: the decimal mark, and how columns write percentages and intervals.
     imported_at: datetime = timestamp()
 
 

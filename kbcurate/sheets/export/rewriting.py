@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 from kbcurate.db.entries import as_dict
 from kbcurate.findings import FieldValue, Values
-from kbcurate.sheets.cells import Cells, cell_text
-from kbcurate.sheets.headers import SUBJECT, fields_of
+from kbcurate.sheets.cells import Cell, Cells, Percent, cell_text
+from kbcurate.sheets.headers import RATES, SUBJECT, fields_of
 from kbcurate.sheets.layout import Layout
 from kbcurate.sheets.placing import fits, targets
 from kbcurate.sheets.store import gist
+
+FIGURES = ("estimate", "ci_lower", "ci_upper")
 
 
 class Stated(NamedTuple):
@@ -93,37 +95,49 @@ def _with_results(
         if item not in kept or (item.now and "measure" in _changed(layout, item.then, item.now)):
             cleared |= {t for part, t in targets(layout, item.then).items() if part not in SUBJECT}
     for target in cleared:
-        _put(layout, cells, target, 0 if target.endswith("_reported") else None)
+        _put(layout, cells, target, 0.0 if target.endswith("_reported") else None)
     for then, now in kept:
         if now:
             changed = _changed(layout, then, now)
             places = targets(layout, now)
             if "measure" in changed:
                 changed += [part for part in places if part not in SUBJECT]
+            if "estimate" in changed and places.get("estimate") in layout.notation.with_intervals:
+                changed += FIGURES  # The cell that is replaced may have held them all.
             parts = {p: target for p, target in places.items() if p in changed or target in cleared}
             _put_result(layout, cells, now, parts)
     return cells
 
 
 def _put_result(layout: Layout, cells: Cells, result: Values, parts: dict[str, str]) -> None:
-    values: dict[str, Any] = as_dict(result)
+    places = targets(layout, result)
     for part, target in parts.items():
-        if target.endswith("_reported"):
-            _put(layout, cells, target, 1)
-        elif target.rpartition("_")[2] == "ci":
-            _put(layout, cells, target, _interval(layout, values["ci_lower"], values["ci_upper"]))
-        elif part != "measure" or target == "measure":
-            is_scaled = target in layout.proportions and values[part] is not None
-            _put(
-                layout, cells, target, round(values[part] / 100, 12) if is_scaled else values[part]
-            )
+        if part != "measure" or target not in map(places.get, FIGURES):
+            _put(layout, cells, target, _cell(layout, as_dict(result), part, places))
 
 
-def _interval(layout: Layout, lower: float | None, upper: float | None) -> str | None:
-    if lower is None and upper is None:
-        return None
-    bounds = ("NR" if bound is None else cell_text(bound) for bound in (lower, upper))
-    return f"[{'-'.join(bounds)}]".replace(".", layout.decimal_mark or ".")
+def _cell(layout: Layout, values: dict[str, Any], part: str, places: dict[str, str]) -> Cell | None:
+    """What goes into the column of one part of a result, in the sheet's notation."""
+    notation, target = layout.notation, places[part]
+    scale = places.get("estimate") if part in FIGURES and values["measure"] == "CR" else None
+    needs_sign = (target if part in RATES else scale) in notation.unclear_scales
+
+    def written(name: str) -> Cell | None:
+        value: str | float | None = values[name]
+        if isinstance(value, str | None):
+            return value
+        if needs_sign:
+            return Percent(value / 100)
+        return round(value / 100, 12) if target in notation.proportions else float(value)
+
+    if target.endswith("_reported"):
+        return 1.0
+    sharing = [name for name in FIGURES if places.get(name) == target]
+    if len(sharing) < 2 or values["ci_lower"] is values["ci_upper"] is None:
+        return written("estimate" if "estimate" in sharing else part)
+    estimate, lower, upper = ("NR" if (c := written(n)) is None else cell_text(c) for n in FIGURES)
+    text = f"{estimate} ({lower}-{upper})" if "estimate" in sharing else f"[{lower}-{upper}]"
+    return text.replace(".", notation.decimal_mark or ".")
 
 
 def _put_answers(layout: Layout, cells: Cells, home: str, answers: Sequence[FieldValue]) -> None:
@@ -141,10 +155,10 @@ def _put_answers(layout: Layout, cells: Cells, home: str, answers: Sequence[Fiel
         _put(layout, cells, "field", next(iter(lists), None))
 
 
-def _put(layout: Layout, cells: Cells, target: str, value: str | float | None) -> None:
+def _put(layout: Layout, cells: Cells, target: str, value: Cell | None) -> None:
     """Write the preferred column, and empty the others, which would now contradict it."""
     keys = layout.columns.get(target, [])
     for key in keys:
         cells.pop(key, None)
-    if keys and value not in (None, ""):
-        cells[keys[0]] = value if isinstance(value, str) else float(value or 0)
+    if keys and value is not None and value != "":
+        cells[keys[0]] = value

@@ -37,7 +37,7 @@ class SourceExport:
         cells = chain(self._imported(sheet), self._appended(sheet))
         rows = ([row.get(key) for key in layout.headers] for row in cells)
         name = sheet.worksheet or PurePath(sheet.name).stem
-        return Table(name, layout.heading, rows, layout.decimal_mark)
+        return Table(name, layout.heading, rows, layout.notation.decimal_mark)
 
     def count_incomplete(self) -> int:
         return len(self._cut_short | (self._left_out - self._written))
@@ -86,12 +86,14 @@ class SourceExport:
             studies = load_studies(self.transaction, entries)
             for key, group in groupby(entries, lambda entry: (entry.review, entry.study_id)):
                 study = _study_cells(layout, key[0], studies[key])
-                placed = [entry for entry in group if self._note(layout, entry, bool(study))]
+                placed = [entry for entry in group if self._note(layout, entry, study)]
                 yield from new_rows(layout, study, [entry.values for entry in placed])
 
-    def _note(self, layout: Layout, entry: Entry, is_identified: bool = True) -> bool:
-        """Record whether the sheet can hold an entry, and how much of it."""
-        if not (is_identified and fits(layout, entry.values)):
+    def _note(self, layout: Layout, entry: Entry, study: Cells | None = None) -> bool:
+        """Record whether the sheet can hold an entry, and how much. A new row needs a `study`."""
+        # A sheet without a column for the gene is about one gene, which may be another.
+        is_foreign = getattr(entry.values, "gene", None) and not layout.has("gene", "variant")
+        if not fits(layout, entry.values) or (study is not None and (is_foreign or not study)):
             self._left_out.add(entry.id)
             return False
         self._written.add(entry.id)
