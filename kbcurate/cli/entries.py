@@ -11,7 +11,15 @@ import typer
 
 from kbcurate.cli.common import printable
 from kbcurate.cli.shown import remember
-from kbcurate.curation.display import LIKELY, SURE, Span, highlights, score_text, summary
+from kbcurate.curation.display import (
+    LIKELY,
+    SURE,
+    Span,
+    highlights,
+    score_text,
+    summary,
+    unquoted_names,
+)
 from kbcurate.findings import FieldValue
 
 if TYPE_CHECKING:
@@ -53,9 +61,13 @@ def outcome(entry: "Entry", verdict: str | None = None) -> str:
 
 def cautions(entry: "Entry") -> list[str]:
     """What a curator might otherwise miss, in words, since colour is lost in a pipe."""
-    is_unsure = entry.score is not None and entry.score < LIKELY
-    unsure = [typer.style("unsure", fg="red")] if is_unsure else []
-    return unsure + ([f"read in {shorten(entry.report, 40)}"] if entry.report else [])
+    words = ["unsure"] if entry.score is not None and entry.score < LIKELY else []
+    # Only a tool's numbers were checked against the paper, and its score is its own claim.
+    if entry.origin == "tool" and (names := unquoted_names(entry.values, entry.evidence)):
+        words.append(f"not in the evidence: {shorten(', '.join(names), 40)}")
+    if entry.report:
+        words.append(f"read in {shorten(entry.report, 40)}")
+    return [typer.style(word, fg="red") for word in words]
 
 
 def print_heading(entry: "Entry") -> None:

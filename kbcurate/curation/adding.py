@@ -4,7 +4,7 @@ import logging
 from collections.abc import Mapping
 
 from kbcurate.curation.signing import curator_name
-from kbcurate.curation.typed import kind_with, new_values
+from kbcurate.curation.typed import kind_with, new_values, warn_if_odd
 from kbcurate.db.entries import Entry, add_entry, get_entry, load_entries
 from kbcurate.db.reviews import ensure_review, form_tasks, get_review, reviews_of_study
 from kbcurate.db.studies import add_to_review, get_report
@@ -28,6 +28,7 @@ def add_manual(
     author, report = curator_name(transaction, by), get_report(transaction, study)
     study_id = report.merged_into or report.id
     values = new_values(transaction, kind_with(given), given)
+    warn_if_odd(values)
     review_id = enrol(transaction, study_id, values, review)
     for entry in entries_of(transaction, study_id, review_id):
         if entry.values == values and entry.status != "rejected":

@@ -55,8 +55,7 @@ def highlights(values: Values, evidence: Evidence) -> list[Span]:
         numbers = list(set(numbers) - {numeral.value for numeral in marked})
     spans += [(n.start, n.end) for n in find_numerals(text) if n.value in numbers]
     for name in filter(None, _names(values)):
-        pattern = rf"(?<!\w){re.escape(name.strip())}(?!\w)"
-        spans += [match.span() for match in re.finditer(pattern, text, re.IGNORECASE)]
+        spans += _mentions(name, text)
 
     merged: list[Span] = []
     for start, end in sorted(spans):
@@ -65,6 +64,17 @@ def highlights(values: Values, evidence: Evidence) -> list[Span]:
         elif start < end:
             merged.append((start, end))
     return merged
+
+
+def unquoted_names(values: Values, evidence: Iterable[Evidence]) -> list[str]:
+    """The genes, cancer, test or answer that an entry names and its evidence does not."""
+    text = " ".join(item.text for item in evidence)
+    return [name for name in _names(values) if name and not _mentions(name, text)]
+
+
+def _mentions(name: str, text: str) -> list[Span]:
+    pattern = rf"(?<!\w){re.escape(name.strip())}(?!\w)"
+    return [match.span() for match in re.finditer(pattern, text, re.IGNORECASE)]
 
 
 def _names(values: Values) -> list[str | None]:

@@ -1,9 +1,12 @@
 """Correcting which study a report belongs to, and what identifies it."""
 
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from kbcurate.db.entries import supersede
+from kbcurate.db.reviews import reviews_of_study
 from kbcurate.db.studies import IDENTIFIERS, add_to_review, get_report, get_study_id, title_key
 from kbcurate.db.transaction import Row, Transaction
 from kbcurate.errors import InputError
@@ -16,6 +19,19 @@ PARSERS: dict[str, Callable[[str], str | None]] = {
     "label": clean,
     "title": clean,
 }
+TWINS = """
+    SELECT theirs.id, ours.id FROM kb_entry theirs JOIN kb_entry ours USING (review_id, fingerprint)
+    WHERE theirs.report_id = :duplicate AND ours.report_id = :kept
+        AND theirs.origin IN ('model', 'tool') AND theirs.status <> 'superseded'
+        AND ours.origin IN ('model', 'tool') AND ours.status <> 'superseded'
+"""
+CITES_ANOTHER_REPORT = """
+    SELECT 1 FROM kb_entry e
+    JOIN kb_evidence q ON q.entry_id = e.id JOIN kb_document d ON d.id = q.document_id
+    WHERE e.study_id = :study AND e.report_id = :report AND d.report_id <> e.report_id
+"""
+
+logger = logging.getLogger(__name__)
 
 
 class Report(NamedTuple):
@@ -46,11 +62,7 @@ def load_study(transaction: Transaction, key: str) -> Study:
         """,
         id=study_id,
     )
-    reviews = transaction.column(
-        "SELECT r.name FROM kb_review r JOIN kb_review_study m ON m.review_id = r.id "
-        "WHERE m.study_id = :id ORDER BY r.name",
-        id=study_id,
-    )
+    reviews = sorted(review.name for review in reviews_of_study(transaction, study_id))
     entries = transaction.rows(
         "SELECT status, count(*) AS n FROM kb_entry WHERE study_id = :id GROUP BY 1 ORDER BY 1",
         id=study_id,
@@ -121,6 +133,10 @@ def unlink(transaction: Transaction, report_key: str) -> Study:
             f"{report_key!r} is not linked to another study. "
             "`kbcurate study show` lists a study's reports; unlink one after the first."
         )
+    if transaction.first(CITES_ANOTHER_REPORT, study=report.merged_into, report=report.id):
+        raise InputError(
+            f"{report_key!r} was merged, which cannot be undone. Reject the entries that are wrong."
+        )
     _update(transaction, report.id, "merged_into", None)
     _copy_reviews(transaction, report.merged_into, report.id, with_labels=False)
     _follow_reports(transaction, report.merged_into)
@@ -128,9 +144,7 @@ def unlink(transaction: Transaction, report_key: str) -> Study:
 
 
 def _join(transaction: Transaction, report: Row, study_id: int) -> None:
-    if report.merged_into == study_id:
-        return
-    if report.merged_into is not None:
+    if report.merged_into not in (None, study_id):
         raise InputError(
             f"#{report.id} is a report of study #{report.merged_into}. "
             f"First run: kbcurate study unlink '#{report.id}'"
@@ -163,6 +177,16 @@ def _follow_reports(transaction: Transaction, former_study: int) -> None:
         )
 
 
+def _drop_twins(transaction: Transaction, duplicate: int, kept: int) -> list[int]:
+    """Supersede one of each suggestion made on both records. Returns the duplicate's that stay."""
+    staying = []
+    for theirs, ours in transaction.rows(TWINS, duplicate=duplicate, kept=kept):
+        if not (supersede(transaction, [theirs]) or supersede(transaction, [ours])):
+            logger.warning("Entries %d and %d began alike. If they are, reject one.", ours, theirs)
+            staying.append(theirs)
+    return staying
+
+
 def _hand_over(transaction: Transaction, duplicate: int, kept: int) -> None:
     """What the kept report has already stays with the duplicate, as a unique index demands."""
     transaction.run(
@@ -177,15 +201,11 @@ def _hand_over(transaction: Transaction, duplicate: int, kept: int) -> None:
         """
         UPDATE kb_entry SET report_id = :kept
         WHERE study_id = (SELECT merged_into FROM kb_study WHERE id = :duplicate)
-            AND report_id = :duplicate AND NOT EXISTS (
-                SELECT 1 FROM kb_entry twin
-                WHERE twin.report_id = :kept AND twin.review_id = kb_entry.review_id
-                    AND twin.fingerprint = kb_entry.fingerprint
-                    AND twin.origin IN ('model', 'tool') AND twin.status <> 'superseded'
-            )
+            AND report_id = :duplicate AND status <> 'superseded' AND id NOT IN :staying
         """,
         kept=kept,
         duplicate=duplicate,
+        staying=_drop_twins(transaction, duplicate, kept) or [0],
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 from kbcurate.curation.adding import enrol, entries_of
 from kbcurate.curation.quotes import Quotable
 from kbcurate.curation.signing import curator_name
-from kbcurate.curation.typed import kind_with, new_values
+from kbcurate.curation.typed import has_odd_interval, kind_with, new_values
 from kbcurate.db.database import Database
 from kbcurate.db.documents import load_articles, preferred_documents
 from kbcurate.db.entries import Entry, NewEntry, add_entries, fingerprint, get_entry, value_columns
@@ -23,6 +23,7 @@ from kbcurate.readers.decoding import decode
 
 LARGEST_BYTES = 200_000_000
 MOST_QUOTATIONS = 100
+BY_HAND = "If the paper does say so, enter it with `kbcurate add NAME=VALUE...`."
 STUDY_KEYS = ("pmid", "doi", "pmcid", "study")
 
 Record = Mapping[str, Any]
@@ -118,6 +119,8 @@ def _add_suggestion(
     values, score = new_values(transaction, kind, given), _score(record.get("score"))
     quotes = _quotes(record.get("evidence"))
     document_id, evidence = _verify(papers.documents(transaction, study_id), values, quotes)
+    if has_odd_interval(values):
+        raise InputError(f"The interval is reversed or leaves out its estimate. {BY_HAND}")
 
     review_id = enrol(transaction, study_id, values, review)
     known = entries_of(transaction, study_id, review_id)
@@ -156,4 +159,4 @@ def _verify(
             return document_id, paper.evidence_for(values, quotes)
         except InputError as error:
             errors.append(error)
-    raise InputError(f"{errors[0]} If the paper does say so, enter it with `kbcurate add`.")
+    raise InputError(f"{errors[0]} {BY_HAND}")

@@ -18,6 +18,7 @@ from kbcurate.findings import KINDS
 # Word for word the condition of the queue's partial indexes, or SQLite would not use them.
 IS_OPEN = "e.status IN ('pending', 'conflict')"
 PAGE_SIZE = 1000
+MOST_LISTED = 1000
 
 
 @dataclass(frozen=True)
@@ -139,8 +140,8 @@ def _condition(transaction: Transaction, selection: Selection) -> tuple[str, dic
         terms.append("e.score >= :score")
         parameters["score"] = selection.min_score
     if selection.gene is not None:
-        terms.append("e.id IN (SELECT entry_id FROM kb_risk_object WHERE gene IN :genes)")
-        parameters["genes"] = _genes_including(transaction, selection.gene)
+        term, parameters["matches"] = _gene_condition(transaction, selection.gene)
+        terms.append(term)
     if selection.undecided_by is not None:
         # The latest verdict only: after an author's own approval, the other must confirm theirs.
         terms.append(
@@ -150,6 +151,23 @@ def _condition(transaction: Transaction, selection: Selection) -> tuple[str, dic
         )
         parameters["curator"] = name_key(transaction, selection.undecided_by)
     return " AND ".join(terms), parameters
+
+
+def _gene_condition(transaction: Transaction, symbol: str) -> tuple[str, Sequence[object]]:
+    """A rare gene's entries are listed, since a scan would cross the whole queue to fill a page."""
+    genes = _genes_including(transaction, symbol)
+    ids = transaction.column(
+        f"""
+        SELECT entry_id FROM kb_risk_object
+        WHERE gene IN :genes AND (SELECT {IS_OPEN} FROM kb_entry e WHERE e.id = entry_id)
+        LIMIT :most
+        """,
+        genes=genes,
+        most=MOST_LISTED + 1,
+    )
+    if len(ids) <= MOST_LISTED:
+        return "e.id IN :matches", ids or [0]
+    return "(SELECT gene FROM kb_risk_object WHERE entry_id = e.id) IN :matches", genes
 
 
 def _genes_including(transaction: Transaction, symbol: str) -> list[str]:

@@ -91,9 +91,8 @@ def _counts(transaction: Transaction, review_id: int | None) -> dict[Topic, Coun
         if origin in ("person", "import"):
             counts[review, task][origin] += count if status == "accepted" else 0
         else:
-            counts[review, task][status if status in ("accepted", "rejected") else "waiting"] += (
-                count
-            )
+            fate = status if status in ("accepted", "rejected") else "waiting"
+            counts[review, task][fate] += count
     revised = transaction.rows(
         f"SELECT id, review, task FROM ({ENTRIES}) e "
         "WHERE status = 'accepted' AND revision > 1 AND origin IN ('model', 'tool')",

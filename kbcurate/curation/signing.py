@@ -44,7 +44,7 @@ def edit(
     revision: int | None,
 ) -> Entry:
     # Here, so that `approve` does not wait for the vocabularies and number readers.
-    from kbcurate.curation.typed import with_changes
+    from kbcurate.curation.typed import warn_if_odd, with_changes
 
     editor = curator_name(transaction, by)
     lock_entries(transaction, {entry_id: revision})
@@ -55,6 +55,7 @@ def edit(
             f"First run: kbcurate reopen {entry_id} --by NAME"
         )
     values = with_changes(transaction, entry.values, changes)
+    warn_if_odd(values)
     edit_entry(transaction, entry_id, values, editor=editor)
     return get_entry(transaction, entry_id)
 

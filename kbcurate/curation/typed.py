@@ -68,6 +68,20 @@ def _is_unchanged(typed: object, stored: object) -> bool:
     return typed == stored or (isinstance(stored, float) and typed == display.number(stored))
 
 
+def has_odd_interval(values: Values) -> bool:
+    """Whether a risk's interval is reversed or leaves out its estimate."""
+    if not isinstance(values, Risk):
+        return False
+    numbers = [n for n in (values.ci_lower, values.estimate, values.ci_upper) if n is not None]
+    return numbers != sorted(numbers)
+
+
+def warn_if_odd(values: Values) -> None:
+    """Papers do misprint intervals, and a curator may want to record what was printed."""
+    if has_odd_interval(values):
+        logger.warning("The interval is reversed or leaves out its estimate. Check the paper.")
+
+
 def _name(given: str) -> str:
     return given.strip().lower().replace("-", "_").replace(" ", "_")
 
@@ -125,11 +139,7 @@ def _choice(name: str, text: str, choices: Collection[str]) -> str:
 
 
 def _check_risk(risk: Risk, typed_as_percentage: bool) -> None:
-    numbers = [n for n in (risk.ci_lower, risk.estimate, risk.ci_upper) if n is not None]
     if typed_as_percentage and risk.measure != "CR":
         raise InputError("Only a cumulative risk is a percentage. Give measure=CR, or a ratio.")
-    if risk.measure == "CR" and max(numbers, default=0) > 100:
+    if risk.measure == "CR" and max(display.result_numbers(risk), default=0) > 100:
         raise InputError("A cumulative risk cannot be above 100. Give a percentage.")
-    # Papers do misprint intervals, and a curator may want to record what was printed.
-    if numbers != sorted(numbers):
-        logger.warning("The interval is reversed or leaves out its estimate. Check the paper.")

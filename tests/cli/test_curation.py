@@ -65,6 +65,12 @@ def test_a_low_score_and_an_outvoted_verdict_are_said_in_words(sqlite_kb):
     assert "outvoted" in run("reject 1 --by carl")
 
 
+def test_a_name_that_a_tool_did_not_quote_is_pointed_out(sqlite_kb):
+    propose(sqlite_kb, replace(RISK, gene="BRCA1"), origin="tool")
+
+    assert "[not in the evidence: BRCA1, from" in run("pending")
+
+
 def test_a_cell_is_shown_within_its_table(sqlite_kb):
     cell = Evidence.of_cell(invented_article(), 0, 30, 1)
     propose(sqlite_kb, replace(RISK, estimate=30.25), evidence=cell)

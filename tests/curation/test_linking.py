@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from kbcurate.errors import InputError
-from tests.support.signoff import FIELD, invented_article, propose
+from tests.support.signoff import ACCURACY, FIELD, RISK, invented_article, propose
 from tests.support.sql import query
 
 FIRST, SECOND = "99000001", "99000002"
@@ -43,6 +43,22 @@ def test_a_merge_keeps_every_entry_and_identifier_and_reads_one_document(kb):
     assert (study.reports[0].doi, study.reports[0].documents) == ("10.5555/a", 2)
     assert pmids(kb) == [FIRST] * 3
     assert query(kb, "SELECT DISTINCT report_id FROM kb_document") == [(study.id,)]
+
+
+def test_a_merge_leaves_no_suggestion_waiting_twice_and_cannot_be_unlinked(kb):
+    copy = replace(invented_article("as a PDF", "Read differently."), pmid=None, label="Copy")
+    ours, theirs = (
+        [propose(kb, values, article=article) for values in (RISK, FIELD, ACCURACY)]
+        for article in (invented_article(), copy)
+    )
+    kb.reject([ours[0], theirs[1]], by="ann")
+    kb.approve([ours[2], theirs[2]], by="ann")
+
+    study = kb.merge_study("Copy", FIRST)
+
+    assert study.entries == {"accepted": 2, "rejected": 2, "superseded": 2}
+    with pytest.raises(InputError, match="cannot be undone"):
+        kb.unlink_study(f"#{study.reports[1].id}")
 
 
 def test_papers_with_different_pmids_are_not_merged(sqlite_kb):

@@ -50,10 +50,11 @@ def test_a_tools_suggestions_get_the_papers_own_evidence_and_never_come_twice(kb
         (SUGGESTION | {"gene": ["BRCA2"]}, "text or a number"),
         ({"pmid": 99000001, "sensitivity": 0.85, "evidence": "was 0.85"}, "reads as a proportion"),
         ({"pmid": 99000001, "sensitivity": 95, "evidence": RESULT}, "95 is not in the sentence"),
+        (SUGGESTION | {"estimate": 4.6, "ci_upper": 2.53}, "leaves out its estimate"),
         ("[" * 5000, "not JSON"),
         ("[1]", "not a JSON object"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_a_bad_suggestion_is_refused_and_the_rest_go_in(sqlite_kb, record, cause):
     propose(sqlite_kb, FIELD, review="dta")

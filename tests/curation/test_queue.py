@@ -27,7 +27,9 @@ def test_the_queue_runs_by_paper_across_pages_and_filters(kb, entries, monkeypat
     assert ids(gene="rad51") == ids(study="99000002") == [2]
     assert ids(kind="Field") == ids(review="dta") == [3]
     assert ids(min_score=0.5) == [3, 2]
-    assert ids(gene="%") == []
+    assert ids(gene="%") == ids(gene="BRCA2") == []
+    monkeypatch.setattr(queue, "MOST_LISTED", 0)
+    assert ids(gene="rad51") == [2]
     with pytest.raises(InputError, match="risk, field, accuracy"):
         ids(kind="risks")
     with pytest.raises(NotFoundError):

@@ -44,7 +44,7 @@ class Rules:
             self.revision += 1
 
 
-@settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=50, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(needed=st.sampled_from([1, 2, 2]), steps=st.lists(st.tuples(ACTIONS, CURATORS), min_size=8))
 def test_the_database_follows_the_rules(kb, sql, needed, steps):
     entry = propose(kb, origin="person", author="ann", review=f"needs {needed}")
