@@ -9,11 +9,11 @@ from kbcurate.article import Article
 from kbcurate.extract.extractor import RISK, Extractor, Label, Lesson, Task
 from kbcurate.extract.risks import RiskExtractor, priors
 from kbcurate.extract.risks.extractor import STARTER
-from kbcurate.extract.risks.paper import Paper as Reading
+from kbcurate.extract.risks.paper import Paper
 from kbcurate.extract.risks.statements import find_statements
 from kbcurate.findings import Risk
 from kbcurate.vocab.vocabulary import Vocabulary
-from training.corpus import Paper, labelled_papers, read_folder
+from training import corpus
 
 # Unlabelled papers whose estimates were model-labelled for this project: all are quoted from
 # other studies or are not genetic risks. Few of the labelled papers are like that.
@@ -28,14 +28,14 @@ FIRMNESS = 8
 
 
 def fit_starter(
-    data: Path, leave_out: Sequence[Paper] = (), *, include_set_aside: bool = False
+    data: Path, leave_out: Sequence[corpus.Paper] = (), *, include_set_aside: bool = False
 ) -> dict[Task, Extractor]:
-    papers = labelled_papers(data, "penetrance")
+    papers = corpus.labelled_papers(data, "penetrance")
     if include_set_aside:
-        papers = papers + labelled_papers(data, "penetrance", set_aside=True)
+        papers = papers + corpus.labelled_papers(data, "penetrance", set_aside=True)
     left_out = {paper.pmid for paper in leave_out}
     lessons = [lesson(p.article, p.labels["risks"]) for p in papers if p.pmid not in left_out]
-    unlabelled = read_folder(data / "penetrance" / "unlabelled")
+    unlabelled = corpus.read_folder(data / "penetrance" / "unlabelled")
     lessons += (lesson(article, []) for article in unlabelled if article.pmid in WITHOUT_RISKS)
     return {RISK: fit(lessons)}
 
@@ -59,7 +59,7 @@ def lesson(article: Article, risks: list[dict[str, Any]]) -> Lesson:
     printed = {risk["estimate"] for risk in risks}
     rejected = [
         Label(statement.risk, statement.evidence(article), right=False, direct=True)
-        for statement in find_statements(Reading(article, Vocabulary()), priors.LINKER)
+        for statement in find_statements(Paper(article, Vocabulary()), priors.LINKER)
         if statement.risk.estimate not in printed
     ]
     return Lesson(article, (*accepted, *rejected), article.pmid or article.title)

@@ -9,7 +9,8 @@ ANY = "any"
 
 # A site names a cancer when a word such as "carcinoma" goes with it.
 _SITES = """
-adrenocortical: adrenal, adrenal cortical, adrenal gland
+adrenal: adrenal gland
+adrenocortical: adrenal cortical, adrenal cortex
 anal: anus
 appendiceal
 biliary: biliary tract, bile duct, gallbladder, gall bladder, hepatobiliary, hepatobiliary tract
@@ -107,6 +108,7 @@ _HEAD = r"(?:cancer|\w{0,12}carcinoma|tumou?r|malignanc|neoplas)"
 _HEAD_AFTER = re.compile(rf"(?:[\s-]\w{{1,12}}){{0,2}}?[\s-]{_HEAD}\w{{0,3}}", re.IGNORECASE)
 _HEAD_BEFORE = re.compile(rf"{_HEAD}\w{{0,3}} (?:of|in)(?: the)? $", re.IGNORECASE)
 _CONJUNCTION = re.compile(r"\s?[,/-]?\s?(?:(?:and/or|and|or|&) )?(?:the )?")
+_EXCLUDED = re.compile(r"\b(?:except|excluding|other than|non[- ]?$)", re.IGNORECASE)
 _GENERIC = frozenset({"cancer", "cancers", "malignancy", "malignancies"})
 _LINKING_WORDS = frozenset({"and", "or", "in", "of", "with", "for", "to"})
 _LONGEST_NAME = 5  # In words.
@@ -137,7 +139,10 @@ def canonical_cancer(name: str, vocabulary: Vocabulary) -> str | None:
     """The built-in or imported name for a label such as "Colon Cancer"; several are joined."""
     if _words(name) in (ANY, "all", "overall"):
         return ANY
-    names = dict.fromkeys(mention.name for mention in find_cancers(name, vocabulary))
+    found = find_cancers(name, vocabulary)
+    if any(_EXCLUDED.search(name, 0, mention.start) for mention in found[-2:]):
+        return None  # "All except breast" must not become "breast".
+    names = dict.fromkeys(mention.name for mention in found)
     return ", ".join(names) or vocabulary.cancers.get(name.strip().lower())
 
 
@@ -145,6 +150,7 @@ def find_cancers(text: str, vocabulary: Vocabulary) -> list[Mention]:
     """Cancers in order. A bare site ("breast") or a bare "cancer" is not `sure`."""
     words = list(_WORD.finditer(text))
     lowered = [word[0].lower() for word in words]
+    imported = _first_words(vocabulary)
     found: list[Mention] = []
     for index, word in enumerate(words):
         if found and word.start() < found[-1].end:
@@ -152,10 +158,25 @@ def find_cancers(text: str, vocabulary: Vocabulary) -> list[Mention]:
         first = lowered[index]
         if abbreviated := ABBREVIATIONS.get(word[0].removesuffix("s")):
             found.append(Mention(abbreviated, *word.span()))
-        elif first in _FIRST_WORDS or first[:-1] in _FIRST_WORDS or vocabulary.cancers:
+        elif first in _FIRST_WORDS or first[:-1] in _FIRST_WORDS or first in imported:
             ahead = slice(index, index + _LONGEST_NAME)
             found += _longest_name(text, words[ahead], lowered[ahead], vocabulary)
     return _share_heads(text, found)
+
+
+_indexed: tuple[Vocabulary, frozenset[str]] = Vocabulary(), frozenset()
+
+
+def _first_words(vocabulary: Vocabulary) -> frozenset[str]:
+    """Of its cancers. One vocabulary serves a whole run, so only the last is remembered."""
+    global _indexed
+    if not vocabulary.cancers:
+        return frozenset()
+    last, words = _indexed
+    if last is not vocabulary:
+        words = frozenset(_words(name).partition(" ")[0] for name in vocabulary.cancers)
+        _indexed = vocabulary, words
+    return words
 
 
 def _longest_name(

@@ -29,6 +29,9 @@ def test_finds_cancers(text, expected):
         ("All Cancers", "any"),
         ("Breast and ovarian cancer", "breast, ovarian"),
         ("Odontomas", None),
+        ("all except breast cancer", None),
+        ("NON MELANOMA CANCER", None),
+        ("Non-Hodgkin lymphoma", "non-hodgkin lymphoma"),
     ],
 )
 def test_canonical_cancer(label, name):

@@ -10,8 +10,7 @@ from kbcurate.article import Article
 from kbcurate.findings import Evidence
 from kbcurate.vocab.mentions import Mention
 
-# The parts of a risk that are linked to its estimate, named as in `Risk`. A variant tells its gene,
-# so it comes first.
+# The parts of a risk that are linked to its estimate, named as in `Risk`.
 SUBJECTS = ("variant", "gene", "cancer")
 SLOTS = (*SUBJECTS, "age", "sex", "race", "subgroup", "carriers")
 _POOL_SEPARATORS = {"gene": ",", "cancer": ", "}

@@ -30,6 +30,7 @@ _BREAK = re.compile(
     r"(?P<stop>[;,](?! ?(?:[Pp]\b|\d\d ?% ?C))|"
     r"\b(?:and|but|whereas|while|or|than|compared|versus|vs)\b)"
 )
+_P_VALUE = re.compile(P_VALUE)
 _TOUCHING = 22  # Characters between a name and its estimate, as in "ATM (odds ratio [OR], 2".
 _WORDING = 90
 _SENTENCES_BACK = 6
@@ -126,7 +127,7 @@ def _place_before(text: str, listed: list[Mention], clause: Clause) -> list[str]
     gap = text[listed[-1].end : clause.run_start]
     if gap.count(")") > gap.count("(") + gap.startswith(")") * (len(listed) == 1):
         return ["aside"]
-    if len(gap) <= _TOUCHING:
+    if len(_P_VALUE.sub("", gap)) <= _TOUCHING:
         return ["head", "head_touching"]
     return ["head", "head_opening"] if clause.start == 0 else ["head"]
 

@@ -12,6 +12,10 @@ from kbcurate.extract.risks.roles import COUNT, role_of
 
 NAMED_SLOTS = (*SUBJECTS, "sex", "race")
 GENE_HEADER = re.compile(r"gene(?!t|r)|locus|loci|symbol", re.IGNORECASE)
+GENOTYPE = re.compile(
+    r"[ACGT]{1,2}(?:\s?[/+]\s?[ACGT]{1,2}){0,3}\b|[A-Z][a-z]{2}/[A-Z][a-z]{2}\b|"
+    r"Dominant|Recessive|Additive|Per.allele"
+)
 
 _AGE_LABEL = re.compile(
     r"(?:(?:by|to|at|up|age|aged|of|[<≤])\s?){0,4}(?:\d\d?\s?(?:[-–]|to)\s?)?(\d\d|100)"
@@ -32,7 +36,7 @@ _MARKS = re.compile(
     rf"[(\[]?{CONFIDENCE}[)\]]?"
 )
 _FILLER = re.compile(
-    r"\b(?:carriers?|mutations?|variants?|pathogenic|estimated?|risk|and|or|of|by|to|at|age|years?|"
+    r"\b(?:carriers?|mutations?|variants?|pathogenic|estimated?|risk|and|or|of|by|to|at|specific|age|years?|"
     r"CI|P\w?|value|yes|no|ref\w{0,6})\b",
     re.IGNORECASE,
 )

@@ -17,7 +17,7 @@ _MOST_HEADER_ROWS = 5
 Paths = list[list[str]]  # The headers above each column, outermost first.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Row:
     index: int
     columns: range  # Only some of them, where two tables are printed side by side.

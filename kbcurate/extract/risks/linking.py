@@ -53,6 +53,8 @@ class Linker:
                 clues.add("modified")
             if first in BUILT_IN:
                 clues.add("hereditary")
+            elif name.isalpha() and all(clue.startswith("unsure_") for clue in clues):
+                clues.add("mere_capitals")
 
     def _tell_variants(self, variants: Options, gene: Link) -> None:
         if gene.near and gene.name not in self.paper.modified_genes:

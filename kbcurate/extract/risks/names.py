@@ -27,7 +27,9 @@ _LONG_FORM_OF_NO_GENE = re.compile(
     re.IGNORECASE,
 )
 _FOLLOWS_NO_GENE = re.compile(r" (?:domain|categor|stud|cohort|consort|data|score|model|sample)")
-_LONG_FORM_OF_NO_CANCER = re.compile(r"stud|consort|regist|famil|gene|score|risk", re.IGNORECASE)
+_LONG_FORM_OF_NO_CANCER = re.compile(
+    r"stud|consort|regist|famil|gene|score|risk|virus", re.IGNORECASE
+)
 _CANCER_WORD = re.compile(r"[Cc]ancer|[Tt]umou?r|alignan|eoplas|(?<!glauc)omas?\b|euka?emia|Lynch")
 _SITE_ALONE = re.compile(r"\s?(?:[(\[,;:)^*/]|$)| (?:\d|(?:and|or|was|were|tissues?|risks?)\b)")
 _SHORT_FORM = re.compile(r"\b[A-Z][A-Za-z]{1,6}\b")
@@ -158,7 +160,7 @@ class Names:
         for short, long in find_abbreviations(self.article).items():
             names.pop(short, None)
             cancers = distinct(m for m in find_cancers(long, self._vocabulary) if m.sure)
-            if cancers and not _LONG_FORM_OF_NO_CANCER.search(long):
+            if cancers and short not in BUILT_IN and not _LONG_FORM_OF_NO_CANCER.search(long):
                 names[short.removesuffix("s")] = pooled("cancer", cancers)
         return names
 

@@ -41,6 +41,7 @@ class Paper(Names):
         kinds = {
             "review": Part.INTRODUCTION in parts and parts.isdisjoint((Part.METHODS, Part.RESULTS)),
             "not_a_genetics_paper": not any(map(self.is_genetic, texts)),
+            "other_disease": not self.is_about_cancer,
             "survival_paper": "abstract:outcome" in cues_in("abstract", abstract),
         }
         return cues_in("title", article.title) | {kind for kind, holds in kinds.items() if holds}

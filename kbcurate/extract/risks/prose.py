@@ -1,9 +1,9 @@
 """Candidates from running text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from kbcurate.article import Part
+from kbcurate.article import Part, Sentence
 from kbcurate.extract.risks.candidates import Candidate, InSentence, preceded_by
 from kbcurate.extract.risks.clauses import offer_context, offer_local, split_clauses
 from kbcurate.extract.risks.cues import cues_in
@@ -28,6 +28,7 @@ _CITATION = re.compile(
     rf"(?:[a-z]{{4}}|\)){_REFERENCES}\.$"
 )
 _BACKGROUND = re.compile("background|introduction|context", re.IGNORECASE)
+_FINDINGS = re.compile("result|finding|conclusion", re.IGNORECASE)
 _OPENING_SENTENCES = 2
 _DISPLAY = re.compile(r"\b(?:Table|Fig)")
 _INEXACT = re.compile(r"(?:[<>≥≤]|\b(?:than|least|over|up to|above|below|between|from))\s?$")
@@ -78,8 +79,7 @@ def _candidates(paper: Paper, index: int, readings: list[Reading]) -> Iterator[C
 def _sentence_cues(paper: Paper, index: int) -> Iterator[str]:
     sentence, previous = paper.article.sentences[index], paper.article.sentences[index - 1]
     yield from ("text", f"part:{sentence.part}", *cues_in("sentence", sentence.text))
-    opens = index <= _OPENING_SENTENCES or _BACKGROUND.search(sentence.section)
-    if sentence.part == Part.ABSTRACT and opens:
+    if sentence.part == Part.ABSTRACT and _is_background(paper.article.sentences, index):
         yield "opening"
     if _CITATION.search(sentence.text):
         yield "cites"
@@ -89,6 +89,16 @@ def _sentence_cues(paper: Paper, index: int) -> Iterator[str]:
         yield "sentence_not_genetic"
     if _DISPLAY.search(sentence.text):
         yield "names_display"
+
+
+def _is_background(sentences: Sequence[Sentence], index: int) -> bool:
+    """By its heading, or else by opening an abstract that goes on for some time."""
+    label = f"{sentences[index].section} {sentences[index].text[:12]}"
+    if _FINDINGS.search(label):
+        return False
+    following = sentences[index + 1 : index + 1 + _OPENING_SENTENCES]
+    goes_on = sum(sentence.part == Part.ABSTRACT for sentence in following) == _OPENING_SENTENCES
+    return bool(_BACKGROUND.search(label)) or (index <= _OPENING_SENTENCES and goes_on)
 
 
 def _number_cues(text: str, number: Number) -> Iterator[str]:

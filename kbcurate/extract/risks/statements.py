@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
+from itertools import chain, product
 
 from kbcurate.article import Article
 from kbcurate.extract.risks.candidates import SLOTS, SUBJECTS, Candidate, InCell, Link
@@ -21,6 +21,7 @@ _LEAST_CHANCE = dict.fromkeys(SLOTS, 0.7) | {"gene": 0.3, "cancer": 0.3, "age": 
 _DISTINGUISHING = ("gene", "variant", "cancer", "age", "sex")
 _GUESSED_MEASURE = frozenset(("read:fold", "read:usual", "read:nearby"))
 _MISPRINT = 0.1  # How far bounds may differ where the text repeats them, over the width.
+_LEAST_OVERLAP = 0.2
 _MOST_COMPARED = 50  # Statements of one value, so that a huge table takes linear time.
 
 
@@ -82,7 +83,33 @@ def find_statements(paper: Paper, scorer: LinearScorer) -> list[Statement]:
             statements.append(statement)
             alike.append(statement)
         statement.candidates.append(candidate)
-    return statements
+    return _without_roundings(statements)
+
+
+def _without_roundings(statements: list[Statement]) -> list[Statement]:
+    """The text's "1.4 (1.1–1.8)" is evidence for a table's "1.42 (1.13–1.79)"."""
+    exact: dict[tuple[float, ...], Statement] = {}
+    for statement in statements:
+        rounded = tuple(round(value, 1) for value in _printed(statement))
+        if rounded != _printed(statement):
+            exact.setdefault(rounded, statement)
+    kept = []
+    for statement in statements:
+        finer = exact.get(_printed(statement))
+        pairs = product(statement.candidates, finer.candidates[:1] if finer else ())
+        if finer and not any(
+            _is_cell(a) or _side_by_side(a, b) or _conflicts(a, b) for a, b in pairs
+        ):
+            finer.candidates += statement.candidates
+        else:
+            kept.append(statement)
+    return kept
+
+
+def _printed(statement: Statement) -> tuple[float, ...]:
+    """Its estimate and both bounds, or nothing."""
+    bounded = ((c.estimate, c.lower, c.upper) for c in statement.candidates if c.lower and c.upper)
+    return next(bounded, ())
 
 
 def _fit(statement: Statement, candidate: Candidate) -> float:
@@ -98,22 +125,30 @@ def _fit(statement: Statement, candidate: Candidate) -> float:
 
 
 def _differ(a: Candidate, b: Candidate) -> bool:
-    in_cells = isinstance(a.place, InCell), isinstance(b.place, InCell)
+    in_cells = _is_cell(a), _is_cell(b)
     if (a.measure == CUMULATIVE) != (b.measure == CUMULATIVE):
         return True
-    if in_cells[0] == in_cells[1] and a.place[0] == b.place[0]:
-        # One table or sentence has no reason to print an estimate twice.
+    if _side_by_side(a, b):
         printed = (a.measure, a.lower, a.upper) != (b.measure, b.lower, b.upper)
         return printed or any(a.link(slot).name != b.link(slot).name for slot in SLOTS)
-    conflicts = {slot for slot in _DISTINGUISHING if _conflict(a.link(slot), b.link(slot))}
+    conflicts = _conflicts(a, b)
     if _same_interval(a, b):
         # An estimate and both its bounds seldom recur by chance, unless they are whole numbers.
-        return bool(conflicts) and (all(in_cells) or a.measure == CUMULATIVE)
+        return conflicts and (all(in_cells) or a.measure == CUMULATIVE)
     if None not in (a.lower, b.lower) and (any(in_cells) or not _nearly_same_interval(a, b)):
         return True
     if a.measure != b.measure and _states_measure(a) and _states_measure(b):
         return True
-    return bool(conflicts) or (all(in_cells) and a.link("subgroup").name != b.link("subgroup").name)
+    return conflicts or (all(in_cells) and a.link("subgroup").name != b.link("subgroup").name)
+
+
+def _is_cell(candidate: Candidate) -> bool:
+    return isinstance(candidate.place, InCell)
+
+
+def _side_by_side(a: Candidate, b: Candidate) -> bool:
+    """One table or sentence has no reason to print an estimate twice."""
+    return _is_cell(a) == _is_cell(b) and a.place[0] == b.place[0]
 
 
 def _same_interval(a: Candidate, b: Candidate) -> bool:
@@ -131,9 +166,10 @@ def _states_measure(candidate: Candidate) -> bool:
     return _GUESSED_MEASURE.isdisjoint(candidate.cues)
 
 
-def _conflict(a: Link, b: Link) -> bool:
+def _conflicts(a: Candidate, b: Candidate) -> bool:
     """An inherited name is only a guess, so it tells no two estimates apart."""
-    return a.near and b.near and a.name != b.name and _overlap(a, b) < 0.2
+    links = ((a.link(slot), b.link(slot)) for slot in _DISTINGUISHING)
+    return any(x.near and y.near and _overlap(x, y) < _LEAST_OVERLAP for x, y in links)
 
 
 def _overlap(a: Link, b: Link) -> float:

@@ -29,6 +29,21 @@ def test_one_finding_in_three_places_is_one_entry():
     ]
 
 
+def test_a_rounded_repeat_is_evidence_for_the_exact_estimate():
+    article = paper(
+        "ATM variants raised the risk of gastric cancer (OR 2.4, 95% CI 1.5-4.0).",
+        tables=[table("Table 1. Stomach", "Gene | OR (95% CI)\nATM | 2.43 (1.48–3.99)")],
+    )
+    [finding] = STARTER.extract(article, Hints())
+    assert (finding.values.estimate, len(finding.evidence)) == (2.43, 2)
+
+
+def test_an_abstract_may_open_with_its_result():
+    text = "Pathogenic variants in ATM were associated with breast cancer (OR 2.1, 95% CI 1.4-3.2)."
+    sentences = Sentence("Invented study", part=Part.TITLE), Sentence(text, "", Part.ABSTRACT, 1)
+    assert lines(Article("Invented study", sentences)) == ["ATM breast OR 2.1 (1.4-3.2)"]
+
+
 def test_equal_estimates_of_different_things_stay_apart():
     article = paper(
         "ATM raised the risk of gastric cancer (OR 2.0).",

@@ -221,13 +221,13 @@ def test_a_variant_mentioned_in_passing_is_not_inherited():
 
 def test_gives_sex_race_subgroup_and_carriers_only_where_stated():
     article = paper(
-        "Among 212 MUTYH carriers, the cumulative risk of colorectal cancer by age 70 was 9%.",
+        "The risk of colorectal cancer by age 70 was 9% in 212 MUTYH carriers.",
         "The risk of colorectal cancer was raised in biallelic MUTYH carriers (HR 30, 95% CI "
         "12-75) and in Asian men (HR 2.5, 95% CI 1.2-5.2 for monoallelic carriers).",
     )
     risks = {f.values.estimate: f.values for f in STARTER.extract(article, Hints())}
-    assert {value: (r.sex, r.race, r.subgroup) for value, r in risks.items()} == {
-        9: (None, None, None),
-        30: (None, None, "biallelic"),
-        2.5: ("male", "Asian", "monoallelic"),
+    assert {value: (r.sex, r.race, r.subgroup, r.carriers) for value, r in risks.items()} == {
+        9: (None, None, None, 212),
+        30: (None, None, "biallelic", None),
+        2.5: ("male", "Asian", "monoallelic", None),
     }

@@ -89,6 +89,13 @@ TABLES = {
         "rs990001 glioma OR 1.3 (1.15-1.47); rs990001 glioma OR 1.26 (1.17-1.36); "
         "rs990002 glioma OR 0.8 (0.71-0.9); rs990002 glioma OR 0.83 (0.77-0.89)",
     ),
+    "a tested variant beside a published one": (
+        table(
+            "Table 1. Breast cancer loci",
+            "Published SNP | SNP | OR\nrs990001 | rs990002 | 1.18\n | rs990003 | 1.21",
+        ),
+        "rs990002 breast OR 1.18; rs990003 breast OR 1.21",
+    ),
     "variants indented under their gene": (
         table(
             "Table 1. Prostate cancer risk",
@@ -158,6 +165,18 @@ TABLES = {
             """,
         ),
         "FH kidney CR 9.5 (4-15.2) @50; FH kidney CR 21 (12.5-30.1) @70",
+    ),
+    "non-carriers and birth cohorts": (
+        table(
+            "Table 3. Cumulative risk of breast cancer by age 70",
+            """
+            Group          | % (95% CI)
+            ATM carriers   | 27 (20-35)
+            _Born 1940-59  | 24 (15-34)
+            Non-carriers   | 8 (7-9)
+            """,
+        ),
+        "ATM breast CR 27 (20-35) @70; ATM breast CR 24 (15-34) @70",
     ),
     "a ratio and a cumulative risk side by side": (
         table(
