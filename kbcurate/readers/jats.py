@@ -10,7 +10,15 @@ from kbcurate.article import Article, Part
 from kbcurate.errors import InputError
 from kbcurate.readers.builder import ArticleBuilder
 from kbcurate.readers.cleaning import study_label
-from kbcurate.readers.markup import Element, flow, outermost, separate, text_of
+from kbcurate.readers.markup import (
+    MAX_MARKER_LENGTH,
+    Element,
+    flow,
+    is_raised,
+    outermost,
+    separate,
+    text_of,
+)
 from kbcurate.readers.reader import Head, Reader
 from kbcurate.readers.superscripts import mark_superscripts
 from kbcurate.readers.tables import read_table
@@ -24,7 +32,6 @@ _UNREAD = (
     *("{*}annotation", "object-id", "alt-text", "long-desc", "permissions", "kwd-group"),
     *("sec-meta", "aff", "author-notes"),
 )
-_MAX_MARKER_LENGTH = 3
 _SEPARATED = ("break", "hr", "p", "title", "label", "term", "disp-formula")
 _SIDE_ABSTRACTS = {"graphical", "teaser", "toc", "short", "precis"}
 _YEARS = (  # Reviewers cite the year of the issue, not that of early release online.
@@ -104,8 +111,7 @@ def _reduce_formula(tex: Element) -> None:
 
 def _is_bare_marker(link: Element) -> bool:
     """A link to a footnote is displayed raised, though nothing marks it so."""
-    raised = link.find(".//sup") is not None or next(link.iterancestors("sup"), None) is not None
-    return not raised and len(text_of(link)) <= _MAX_MARKER_LENGTH
+    return not is_raised(link) and len(text_of(link)) <= MAX_MARKER_LENGTH
 
 
 def _content(builder: ArticleBuilder, element: Element, level: int) -> None:

@@ -10,6 +10,7 @@ from kbcurate.readers.limits import MAX_NESTING
 Element = etree._Element  # lxml's documented name for the type, despite the underscore.
 
 _TOO_DEEP = etree.XPath("boolean(" + "/".join("*" * MAX_NESTING) + ")")
+MAX_MARKER_LENGTH = 3  # Of a link to a footnote.
 
 
 def text_of(element: Element | None) -> str:
@@ -18,6 +19,11 @@ def text_of(element: Element | None) -> str:
     if len(element) == 0:
         return element.text or ""
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def is_raised(element: Element) -> bool:
+    """Whether it holds a superscript, or stands in one."""
+    return element.find(".//sup") is not None or bool(list(element.iterancestors("sup")))
 
 
 def set_text(element: Element, text: str) -> None:

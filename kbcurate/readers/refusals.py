@@ -11,6 +11,7 @@ _FORMATS = "PDF, JATS, TEI, BioC, HTML, PubMed XML, MEDLINE, RIS, or a .md or .t
 _PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\x00", b"MM\x00*")
 _ARCHIVES = (b"PK\x03\x04", b"7z\xbc\xaf", b"Rar!", b"BZh9", b"\xfd7zXZ")
 _WORD_PROCESSORS = {".doc", ".docx", ".odt", ".pages", ".rtf"}
+_OTHER_CITATIONS = {".bib", ".ciw", ".enl", ".enw"}
 _TABLES = {".csv", ".ods", ".tsv", ".xls", ".xlsx"}
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _WIDE = (BOM_UTF16_LE, BOM_UTF16_BE)
@@ -24,6 +25,8 @@ def why_unreadable(head: Head) -> str:
         return "It is a picture. Use a PDF with a text layer, which an OCR program can make."
     if head.suffix in _WORD_PROCESSORS or head.data.startswith(b"{\\rtf"):
         return "It is a word-processor document. Save it as PDF or HTML."
+    if head.suffix in _OTHER_CITATIONS:
+        return "It is a citation format that kbcurate does not read. Export it as RIS."
     if head.suffix in _TABLES or is_delimited(head):
         return "It is a table, not an article. Import it with: kbcurate ingest FILE"
     if head.data.startswith(_ARCHIVES) or head.suffix in (".tar", ".tgz"):

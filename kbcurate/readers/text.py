@@ -8,7 +8,7 @@ from typing import BinaryIO
 from kbcurate.article import Article, Part
 from kbcurate.errors import InputError
 from kbcurate.readers.builder import ArticleBuilder
-from kbcurate.readers.cleaning import clean
+from kbcurate.readers.cleaning import as_pmid, clean
 from kbcurate.readers.decoding import decode
 from kbcurate.readers.grids import widen_headers
 from kbcurate.readers.headings import is_standard, part_named
@@ -23,6 +23,9 @@ _SUFFIXES = (".md", ".markdown", ".txt", ".text")
 _BANNER = re.compile(
     r"front|(?:main|full)[ -]?text|(?:original |research )?(?:article|paper)", re.I
 )
+_FIRST_OF_MANY = re.compile(r"\s*\d+\. ")
+_PMID_LINE = re.compile(r"^PMID: (\d+)", re.MULTILINE)
+_PMIDS_SAMPLED = 20
 _MAX_TITLE_LENGTH = 300
 _MAX_ABSTRACT_LENGTH = 5000
 _MIN_REPEAT_LENGTH = 80
@@ -33,7 +36,9 @@ def _recognises(head: Head) -> bool:
 
 
 def _read(stream: BinaryIO) -> Iterator[Article]:
-    metadata, text = split_metadata(decode(read_whole(stream)))
+    whole = decode(read_whole(stream))
+    _refuse_lists(whole)
+    metadata, text = split_metadata(whole)
     body = parse_html(f"<body>{to_html(text)}")[0]
     tidy(body)
     builder = ArticleBuilder(metadata.get("title") or _take_title(body), flat_headings=True)
@@ -46,6 +51,15 @@ def _read(stream: BinaryIO) -> Iterator[Article]:
     if not article.sentences and not article.tables:
         raise InputError("It holds no text. Download or export it again.")
     yield replace(article, tables=tuple(map(widen_headers, article.tables)))
+
+
+def _refuse_lists(text: str) -> None:
+    """PubMed saves these as text too. Read as one paper, it would get the others' results."""
+    words = text.split(maxsplit=_PMIDS_SAMPLED)[:_PMIDS_SAMPLED]
+    if words and all(map(as_pmid, words)):
+        raise InputError("It is a list of PMIDs. Give each to: kbcurate ingest --pmid N")
+    if _FIRST_OF_MANY.match(text) and len(set(_PMID_LINE.findall(text))) > 1:
+        raise InputError('It holds several abstracts. Save them again in the format "PubMed".')
 
 
 def _take_title(body: Element) -> str:

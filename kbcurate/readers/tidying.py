@@ -7,7 +7,15 @@ from lxml import etree
 from kbcurate.article import Part
 from kbcurate.readers.cleaning import clean
 from kbcurate.readers.headings import part_named
-from kbcurate.readers.markup import Element, check_nesting, separate, text_of, too_deep
+from kbcurate.readers.markup import (
+    MAX_MARKER_LENGTH,
+    Element,
+    check_nesting,
+    is_raised,
+    separate,
+    text_of,
+    too_deep,
+)
 from kbcurate.readers.superscripts import mark_superscripts
 
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -21,7 +29,7 @@ _NOT_XML = re.compile(
 _UNREAD = "unread"
 _UNREAD_TAGS = (
     *(_UNREAD, "head", "script", "style", "noscript", "template", "nav", "button", "select"),
-    *("textarea", "svg", "iframe", "annotation", "annotation-xml"),
+    *("textarea", "svg", "iframe", "del", "annotation", "annotation-xml"),
 )
 _FURNITURE_CLASSES = {
     *("fm-sec", "goto", "largeobj-link", "sup-box", "associated-data", "callout"),
@@ -29,6 +37,9 @@ _FURNITURE_CLASSES = {
     *("kwd-group", "kwd-text", "kwd-title", "keywords"),
     *("sr-only", "usa-sr-only", "visually-hidden", "u-visually-hidden", "offscreen_noflow"),
 }
+_RAISED = re.compile(r"vertical-align: ?super|(?<![\w-])sup(?:er(?:script)?)?(?![\w-])")
+_HIDDEN = re.compile(r"display: ?none")
+_FOOTNOTE_LINK = re.compile(r"#[\w.-]{0,60}?(?:fn|note)", re.IGNORECASE)
 _FLOAT_CLASSES = {"table-wrap", "tw", "table", "fig", "figure"}
 _LINK_TEXT = re.compile(r"Open in a (?:new|separate) \w+$|Full size \w+$|Click here|[⇓⇑↵]$")
 _CITATION_LINK = re.compile(
@@ -60,6 +71,8 @@ def tidy(content: Element) -> None:
         elif element.tag in ("div", "section") and not _FLOAT_CLASSES.isdisjoint(classes):
             # Some sites lay out the whole page with a class named "table".
             element.tag = "figure" if len(element.findall(".//h2")) < 2 else "div"
+    for element in content.iter("span", "a"):
+        _mark_if_styled(element)
     for link in content.iter("a"):
         _mark_if_furniture(link)
     etree.strip_elements(content, *_UNREAD_TAGS, with_tail=False)
@@ -73,6 +86,18 @@ def tidy(content: Element) -> None:
             _frame(element, among_tables)
         elif not _is_caption(heading := clean(text_of(element))):
             among_tables = part_named(heading) is Part.CAPTION
+
+
+def _mark_if_styled(element: Element) -> None:
+    """Text that only a style raises or hides would fuse with the number before it."""
+    look = f"{element.get('class', '')} {element.get('style', '')}"
+    if _HIDDEN.search(look) or element.get("hidden") is not None:
+        if element.find(".//table") is None:
+            element.tag = _UNREAD
+    elif not is_raised(element) and not _is_citation(element):
+        is_note = _FOOTNOTE_LINK.search(element.get("href", ""))
+        if _RAISED.search(look) or (is_note and len(text_of(element)) <= MAX_MARKER_LENGTH):
+            element.tag = "sup"
 
 
 def _mark_if_furniture(link: Element) -> None:

@@ -16,6 +16,7 @@ from tests.support.reading import FIXTURES, jats, read, texts
     [
         ("scan.pdf", b"\x89PNG\r\n\x1a\n", "a picture"),
         ("draft.docx", b"PK\x03\x04word/", "word-processor"),
+        ("library.bib", b"@article{silva, title={Invented}}", "as RIS"),
         ("papers.zip", b"PK\x03\x04abc", "an archive"),
         ("rows.csv", b"Gene,OR\nATM,2.1\n", "a table"),
         ("rows.txt", b"Risks\nGene\tOR\nATM\t2.1\nCHEK2\t2.4\n", "a table"),

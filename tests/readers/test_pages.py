@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.reading import read, texts
 
 TABLE = "<table><tr><th>Gene</th><th>OR</th></tr><tr><td>ATM</td><td>2.1</td></tr></table>"
@@ -27,6 +29,19 @@ def test_the_parts_of_a_table_share_its_caption_and_footnotes():
         ("Risks.", "Adjusted."),
         ("Risks. Men", "Adjusted."),
     ]
+
+
+@pytest.mark.parametrize(
+    ("marker", "text"),
+    [
+        ('<span style="vertical-align: super">2</span>', "OR 1.5^2"),
+        ('<span class="sup">2</span>', "OR 1.5^2"),
+        ('<a href="#tbl1-fn2">2</a>', "OR 1.5^2"),
+        ("<span hidden>2</span>", "OR 1.5"),
+    ],
+)
+def test_text_that_a_style_raises_or_hides_does_not_fuse_with_a_number(marker, text):
+    assert texts(read(f"<html><p>OR 1.5{marker}</p>")) == [text]
 
 
 def test_control_characters_do_no_harm():

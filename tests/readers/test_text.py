@@ -1,7 +1,20 @@
 import pytest
 
 from kbcurate.article import Part
+from kbcurate.errors import InputError
 from tests.support.reading import read, texts
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("99000401\n99000402\n", "a list of PMIDs"),
+        ("1. One.\n\nPMID: 99000401\n\n2. Two.\n\nPMID: 99000402", "several abstracts"),
+    ],
+)
+def test_a_list_saved_from_pubmed_does_not_pass_for_one_paper(text, reason):
+    with pytest.raises(InputError, match=reason):
+        read(text, "saved.txt")
 
 
 def test_plain_text_has_a_title_headings_and_tabbed_tables():
