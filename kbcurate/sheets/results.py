@@ -51,13 +51,7 @@ class ResultReader:
         if not self._states_a_risk():
             return
         subject = self._subject(vocabulary)
-        measures = list(filter(self._is_reported, layout.measures))
-        named = measure_named(self._text("measure") or "")
-        if named and measures and named not in measures and not self._text("estimate"):
-            self.row.flag(
-                "unread", f"its figures stand under {measures[0]}, yet its measure is {named}"
-            )
-            measures = []
+        measures = self._reported_measures()
         self._drop_shared_interval(measures)
         risks = [replace(subject, measure=m, **self._numbers(m, f"{m}_")) for m in measures]
         if self._text("or_or_beta"):
@@ -104,6 +98,15 @@ class ResultReader:
             race=self._text("race"),
             carriers=self._count("carriers"),
         )
+
+    def _reported_measures(self) -> list[str]:
+        """Of those with columns of their own, unless the row's Measure column names another."""
+        measures = list(filter(self._is_reported, self.layout.measures))
+        named = measure_named(self._text("measure") or "")
+        if named and measures and named not in measures and not self._text("estimate"):
+            self.row.flag("unread", f"its measure is {named}, yet it has figures of {measures[0]}")
+            return []
+        return measures
 
     def _is_reported(self, measure: str) -> bool:
         says_yes = (self._text(f"{measure}_reported") or "").casefold() in YES

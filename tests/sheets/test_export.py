@@ -201,6 +201,15 @@ def test_tidy_rows_carry_evidence_and_sign_off(any_desk):
     assert float(row["sei"]) == pytest.approx(0.3537, abs=1e-4)
 
 
+def test_tidy_rows_name_the_linked_report_that_they_are_from(desk):
+    desk.load("PMID,Gene\n99000401,ATM\n99000402,APC\n")
+
+    desk.kb.link_study("99000402", "99000401")
+
+    named = [(row["pmid"], row["report"]) for row in desk.exported()]
+    assert named == [("99000401", ""), ("99000401", "PMID 99000402")]
+
+
 def test_tidy_export_filters_and_names_counts_as_mada_does(desk, fixtures):
     for name in ("risks.csv", "forms.csv"):
         desk.load_file(fixtures / "sheets" / name)

@@ -13,7 +13,7 @@ from kbcurate.sheets.export.selection import Selection, load_studies
 from kbcurate.sheets.headers import COUNTS
 from kbcurate.sheets.store import load_sources
 
-BEFORE = ("id", "review", "study_id", "pmid", "doi", "pmcid", "label", "title", "kind")
+BEFORE = ("id", "review", "study_id", "pmid", "doi", "pmcid", "label", "title", "report", "kind")
 AFTER = ("status", "score", "evidence", "approved_by", "approved_at", "origin", "author", "source")
 FOR_METAFOR = ("yi", "sei")
 Z_95 = NormalDist().inv_cdf(0.975)
