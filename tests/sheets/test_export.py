@@ -117,7 +117,8 @@ def test_new_entries_are_appended_once_accepted_and_come_back_unchanged(any_desk
     ]
     appended = ["99000409,TP53,Sarcoma,By phone.,1,,9,4,20,,"]
     assert lines(any_desk)[2:] == []
-    assert lines(any_desk, pending=True)[2:] == appended
+    with pytest.raises(InputError, match="would look signed"):
+        lines(any_desk, pending=True)
 
     any_desk.kb.approve(ids, by="ann")
     any_desk.correct(any_desk.entries()[0], estimate=2.6)
@@ -134,7 +135,7 @@ def test_new_entries_are_appended_once_accepted_and_come_back_unchanged(any_desk
 def test_an_export_beside_its_sheet_changes_nothing(any_desk, layout):
     any_desk.load(WIDE)
     propose(any_desk, Risk("TP53", None, "Sarcoma", "OR", 9))
-    any_desk.exported(layout=layout, pending=True)
+    any_desk.exported(layout=layout, pending=layout == "tidy")
     any_desk.load(WIDE.replace("2.50", "2.6"))
     entries = any_desk.entries()
 
@@ -182,9 +183,9 @@ def test_an_edited_figure_is_written_so_that_it_reads_back(desk, columns, cells,
 
 def test_a_genes_risk_is_not_appended_to_a_sheet_that_cannot_name_it(desk):
     desk.load("PMID,Cancer,OR\n99000401,Breast,2\n")
-    propose(desk, Risk("TP53", None, "Sarcoma", "OR", 9))
+    desk.kb.approve([propose(desk, Risk("TP53", None, "Sarcoma", "OR", 9))], by="ann")
 
-    assert len(lines(desk, pending=True)) == desk.report.incomplete == 1
+    assert len(lines(desk)) == desk.report.incomplete == 1
 
 
 def test_tidy_rows_carry_evidence_and_sign_off(any_desk):

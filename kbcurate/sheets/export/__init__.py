@@ -46,6 +46,10 @@ def export(
         return ExportReport(write_file(path, [tidy_table(transaction, selection)]))
     if layout != "source":
         raise InputError(f"There is no layout {layout!r}. Choose tidy or source.")
+    if pending:
+        raise InputError(
+            "In a sheet's own columns, pending entries would look signed. Export them tidy."
+        )
 
     source = SourceExport(transaction, selection)
     chosen = _choose([stored for stored in sheets if source.covers(stored)], sheet, path)
