@@ -13,7 +13,7 @@ from kbcurate.errors import DatabaseError
 from tests.support.faults import contents, finish, run, start, wait_for_rows, write_corpus
 from tests.support.postgresql import PostgresServer
 
-# FAULT_KILLS=50 gives the full trial; the default keeps the suite quick.
+# For each of three commands. FAULT_KILLS=18 gives the full trial; the default keeps CI quick.
 KILLS = int(os.environ.get("FAULT_KILLS", 2))
 SUGGEST = ("suggest", "--all", "--workers", 1)
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
