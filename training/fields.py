@@ -37,6 +37,7 @@ SCREENED = 0.5  # On top of the weight of a matched label: these are a review's,
 OTHER_FIELD = 0.4  # A sentence that states one of a study's three facts often states another.
 BORDERLINE = 0.2
 WORKBOOK = 0.1
+OFF_TOPIC_PAPERS = 40
 RAREST_FEATURE = 4
 SMALLEST_WEIGHT = 0.04
 
@@ -113,6 +114,10 @@ def fit_values(sources: Sources, name: str) -> Weights:
     rough = Weights(wording[None], LinearScorer())
     rough = replace(rough, phrases=_folded(_phrases(lessons[::4], rough))[None])
     lessons += ((lesson, SCREENED) for lesson in sources.screened(name))
+    if name != "target_condition":
+        # Genetics papers have neither, which teaches that the best phrase may still be wrong.
+        others = sources.marked("penetrance", PASSAGE_FIELD)[:OFF_TOPIC_PAPERS]
+        marked += (Marked(paper.article, paper.group, ()) for paper in others)
     return _stacked(marked, wording, _folded(_phrases(lessons, rough)))
 
 

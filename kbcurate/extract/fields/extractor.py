@@ -23,7 +23,7 @@ from kbcurate.extract.fields.weights import Weights, described_weights, starter_
 from kbcurate.findings import Evidence, FieldValue, Finding
 
 # A field nearly always has one value, so the first needs less support than any further one.
-WORTH_PROPOSING_FIRST = 0.2
+WORTH_PROPOSING_FIRST = 0.25
 WORTH_PROPOSING = 0.45
 
 

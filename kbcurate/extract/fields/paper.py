@@ -50,7 +50,7 @@ class Paper:
         ]
         self.words: list[Sequence[str]] = [columns[0] for columns in described]
         self.classes: list[Sequence[str]] = [columns[1] for columns in described]
-        self._keys: list[Sequence[str]] = [columns[2] for columns in described]
+        self.keys: list[Sequence[str]] = [columns[2] for columns in described]
         self.breaks: list[Sequence[bool]] = [columns[3] for columns in described]
 
     @cached_property
@@ -69,7 +69,7 @@ class Paper:
                 mentions = phrase.mentions + abbreviated.mentions
                 whole = Phrase(mentions, phrase.alone + abbreviated.alone, short)
                 phrases[short_key] = phrases[long_key] = whole
-                if phrase.short_form:  # As "RDT" is to "RDTs".
+                if phrase.short_form:  # The paper abbreviates it in two ways.
                     phrases[_key(phrase.short_form)] = whole
         return phrases
 
@@ -90,7 +90,7 @@ class Paper:
     def _unbroken(self) -> dict[str, Phrase]:
         """Every short run of words with no break in it."""
         phrases: dict[str, Phrase] = defaultdict(Phrase)
-        for sentence, words in enumerate(self._keys):
+        for sentence, words in enumerate(self.keys):
             for first, last in _runs(self.breaks[sentence]):
                 for start in range(first, last):
                     key = ""
@@ -114,7 +114,7 @@ class Paper:
             Mention(sentence, start, start + len(wanted))
             for sentence, position, _ in anchor.mentions
             if (start := position - offset) >= 0
-            and self._keys[sentence][start : start + len(wanted)] == wanted
+            and self.keys[sentence][start : start + len(wanted)] == wanted
         ]
         return Phrase(mentions, len(mentions)) if mentions else None
 

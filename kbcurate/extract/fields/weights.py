@@ -74,5 +74,5 @@ def described_weights(task: Task) -> Weights:
         wording,
         context=LinearScorer({"wording": 1}),
         phrases=LinearScorer(phrases, -6, inverse_penalty=3),
-        choice=LinearScorer({"phrase": 0.3}, -0.9),
+        choice=LinearScorer({"phrase": 0.3}, -0.7),
     )

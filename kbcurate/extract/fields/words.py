@@ -35,6 +35,7 @@ def describe(token: str) -> tuple[str, str, str, bool]:
     return word, word_class(word), NOT_ALPHANUMERIC.sub("", word), is_break(token)
 
 
+@lru_cache(maxsize=4096)  # A review's values are looked for in paper after paper.
 def keys(text: str) -> tuple[str, ...]:
     return tuple(describe(token)[2] for token in TOKEN.findall(text))
 

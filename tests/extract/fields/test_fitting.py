@@ -97,3 +97,12 @@ def test_a_curators_correction_outweighs_matched_labels(paper):
 def test_a_large_review_does_not_crowd_out_a_small_one(paper):
     lessons = [Lesson(paper(), (), group) for group in "aaaab"]
     assert [lesson.group for lesson in spread(lessons)] == list("abaaa")
+
+
+def test_passages_pasted_carelessly_do_not_unteach_the_starter(penetrance_study):
+    task = Task("field", "ascertainment", passage=True)
+    everything = " ".join(sentence.text for sentence in penetrance_study.sentences)
+    starter = FieldExtractor.start(task)
+    trained = starter.fit([lesson(task, penetrance_study, everything)] * 10)
+    [before], [after] = (x.extract(penetrance_study, Hints()) for x in (starter, trained))
+    assert after.evidence == before.evidence
