@@ -6,8 +6,8 @@ caret (`1.52^a`, `10^−5`), so that a marker never fuses with a number.
 
 from dataclasses import dataclass, fields
 from enum import StrEnum
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 
 class Part(StrEnum):
@@ -49,6 +49,9 @@ class Table:
     footnotes: str = ""
     page: int | None = None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _pack(self, Cell, "cells")
+
     @cached_property
     def grid(self) -> list[list[Cell | None]]:
         """The cell that covers each position, so a spanning cell appears several times."""
@@ -86,6 +89,9 @@ class Article:
     pmcid: str | None = None  # With its PMC prefix.
     label: str | None = None  # What reviewers call it, such as "Smith 1997".
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _pack(self, Sentence, "sentences")
+
     @property
     def extent(self) -> str:
         if self.full_text:
@@ -98,3 +104,15 @@ class Article:
         tables = [{name: getattr(table, name) for name in details} for table in self.tables]
         about = {field.name: getattr(self, field.name) for field in fields(self)}
         return about | {"sentences": sentences, "tables": tables}
+
+
+def _pack(whole: Table | Article, row_class: type, name: str) -> tuple[object, ...]:
+    """For sending to a worker: plain tuples pickle several times faster than named ones."""
+    parts = {field.name: getattr(whole, field.name) for field in fields(whole)}
+    return _unpack, (type(whole), row_class, name, list(map(tuple, parts.pop(name))), parts)
+
+
+def _unpack(
+    whole_class: type, row_class: Any, name: str, rows: list[object], parts: dict[str, object]
+) -> object:
+    return whole_class(**parts, **{name: tuple(map(partial(tuple.__new__, row_class), rows))})
