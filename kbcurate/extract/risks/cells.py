@@ -14,7 +14,8 @@ from kbcurate.findings import MEASURES
 
 PERCENT = re.compile(r"(?<!9[059])(?<!9[059] )%|[Pp]er ?cent")
 _BY_AGE = re.compile(r"\bages?\b|years|lifetime", re.IGNORECASE)
-_NAMES_ITS_MEASURE = re.compile(r"\b(OR|HR|RR|SIR)\b[\s=:,]{1,3}\d")
+_NAMES_ITS_MEASURE = re.compile(r"\b(OR|HR|RR|SIR)\b[\s=:,]{1,3}(?=\.?\d)")
+_SHARE = re.compile(r"/| ?\([\d.,·]{1,7} ?%\)")  # What follows a count.
 _REFERENCE = re.compile(r"\bref", re.IGNORECASE)
 _TINY = re.compile(r"[×xX]\s?10|\d[eE]\s?[-–−]")
 _LONGEST_CELL = 300
@@ -97,9 +98,8 @@ class CellReader:
         bounded = [number for number in numbers if number.lower is not None]
         if bounded or not numbers or _REFERENCE.search(text):
             return bounded
-        first = numbers[0]
-        exact = first.start == 0 or _NAMES_ITS_MEASURE.search(text)
-        return [first] if exact and not text.startswith("/", first.end) else []
+        start = named.end() if (named := _NAMES_ITS_MEASURE.search(text)) else 0
+        return [n for n in numbers if n.start == start and not _SHARE.match(text, n.end)]
 
     def _bounds(self, value: float, row: Row, column: int) -> Bounds | None:
         return self._bounds_beside(value, row, column) or self._bounds_below(value, row, column)

@@ -32,7 +32,7 @@ _DESCRIBES_VARIANT = re.compile(
     r"(?i:chr|position|allele|region|band|function|location|direction|annotat|context)|^[A-Z]{1,2}A$"
 )
 _MARKS = re.compile(
-    rf"\^\S{{1,4}}|[*†‡§¶]|[(\[](?:[Nn] ?=|\d[\d,]{{0,9}} ?(?:/|cases)|%)[^()]{{0,50}}[)\]]|"
+    rf"\^\S{{1,4}}|[*†‡§¶]|[(\[](?:[Nn] ?=|\d[\d,]{{0,9}} ?(?:/|[a-z]{4})|%)[^()]{{0,50}}[)\]]|"
     rf"[(\[]?{CONFIDENCE}[)\]]?"
 )
 _FILLER = re.compile(

@@ -36,6 +36,7 @@ _COMPARED = re.compile(r"(?:compared (?:with|to)|versus|vs\.?) (?:an? |only )?$"
 _SHARE_OR_CHANGE = re.compile(
     r"\s?(?:of\b|(?:[a-z]{1,12} )?(?:[di][en]crease|higher|lower|reduc|greater|more|less|excess))"
 )
+_SUBJECT_CUES = {"near:intervention", "near:covariate"}
 _P_VALUE_REACH = 40  # Characters past the end of its clause.
 
 
@@ -59,15 +60,19 @@ def _candidates(paper: Paper, index: int, readings: list[Reading]) -> Iterator[C
     text = paper.article.sentences[index].text
     shared = set(_sentence_cues(paper, index))
     clauses = split_clauses(text, [reading.number for reading in readings])
+    opening = clauses[0].wording(text)
     for (number, measure, how), clause in zip(readings, clauses, strict=True):
         wording = clause.wording(text)
+        # In "surgery halved the risk of X (HR 0.5) and Y (HR 0.4)" the subject is said once.
+        subject = wording if paper.is_genetic(wording) else f"{opening} {wording}"
+        near = cues_in("near", wording) | (cues_in("near", subject) & _SUBJECT_CUES)
         candidate = Candidate(
             InSentence(index, number.start, number.stop),
             measure,
             number.value,
             number.lower,
             number.upper,
-            {f"read:{how}", *shared, *cues_in("near", wording), *_number_cues(text, number)},
+            {f"read:{how}", *shared, *near, *_number_cues(text, number)},
             wording,
             find_p_value(text[number.end : clause.end + _P_VALUE_REACH]),
         )

@@ -4,14 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from kbcurate.article import Table
-from kbcurate.extract.risks.candidates import SLOTS, Options, lists, offer
+from kbcurate.extract.risks.candidates import SLOTS, SUBJECTS, Options, lists, offer
 from kbcurate.extract.risks.cues import cues_in
 from kbcurate.extract.risks.labels import GENE_HEADER, GENOTYPE, NAMED_SLOTS, without_marks
 from kbcurate.extract.risks.layout import Row, is_value
 from kbcurate.extract.risks.paper import Paper
+from kbcurate.extract.risks.roles import role_of
 from kbcurate.vocab.cancers import ANY
 from kbcurate.vocab.mentions import Mention
 
@@ -49,6 +51,8 @@ class Scopes:
         self.listed = {  # The slots that the rows are about.
             slot for own in self._own.values() for slot in own if any(s.sure for s in own[slot])
         }
+        self._headings = {row for row in rows if row.heading}
+        self._parents = {row for row, below in pairwise(rows) if row.heading and below.heading}
         self.heading = ""  # Of the current group of rows.
         self._indents: bool | None = False  # Whether that group's first row is indented.
         self._above: dict[str, tuple[Row, _Source]] = {}  # The last row to name each slot.
@@ -73,13 +77,19 @@ class Scopes:
     def _forget(self, row: Row) -> None:
         if row.heading:
             self.heading, self._indents = row.heading, None
-            self._above = {slot: seen for slot, seen in self._above.items() if seen[0].heading}
+            kept = self._parents if self._starts_afresh(row) else self._headings
+            self._above = {slot: seen for slot, seen in self._above.items() if seen[0] in kept}
         elif self._indents is None:
             self._indents = row.indented
         elif self._indents and not row.indented:
             self.heading, self._indents, self._above = "", False, {}
         elif not row.indented:
             self._above = {slot: seen for slot, seen in self._above.items() if not seen[0].indented}
+
+    def _starts_afresh(self, row: Row) -> bool:
+        """After a gene's rows, "Women" divides that gene further, but "Smoking" does not."""
+        names = any(self._paper.mentions(slot, row.heading) for slot in SLOTS)
+        return not (names or row.indented or role_of(row.heading))
 
     def _inherited(self, slot: str, row: Row) -> list[_Source]:
         if slot not in self._above or self._above[slot][0] is row:
@@ -96,7 +106,7 @@ class Scopes:
             return []
         else:
             clue = "block" if all(map(self._recurs, labels)) else "above"
-        return [source._replace(clue=clue)]
+        return [source._replace(clue=clue)] if slot in SUBJECTS or clue != "above" else []
 
     def _recurs(self, label: str) -> bool:
         """Whether every block of rows has such a label, as with "Combined" or "AG"."""

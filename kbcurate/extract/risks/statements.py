@@ -20,6 +20,7 @@ from kbcurate.models.linear import LinearScorer
 _LEAST_CHANCE = dict.fromkeys(SLOTS, 0.7) | {"gene": 0.3, "cancer": 0.3, "age": 0.3, "variant": 0.5}
 _DISTINGUISHING = ("gene", "variant", "cancer", "age", "sex")
 _GUESSED_MEASURE = frozenset(("read:fold", "read:usual", "read:nearby"))
+_GUESS_CHANCE = 0.8
 _MISPRINT = 0.1  # How far bounds may differ where the text repeats them, over the width.
 _LEAST_OVERLAP = 0.2
 _MOST_COMPARED = 50  # Statements of one value, so that a huge table takes linear time.
@@ -42,9 +43,10 @@ class Statement:
 
     @property
     def certainty(self) -> float:
-        """The chance that its links are right. A row without a variant is still a true one."""
+        """The chance that its parts are right. A row without a variant is still a true one."""
         slots = ("gene", "cancer", "age", *["variant"] * bool(self.names["variant"]))
-        return math.prod(self.links[slot].chances[self.names[slot]] for slot in slots)
+        measure = 1 if any(map(_states_measure, self.candidates)) else _GUESS_CHANCE
+        return measure * math.prod(self.links[slot].chances[self.names[slot]] for slot in slots)
 
     @cached_property
     def risk(self) -> Risk:

@@ -132,6 +132,8 @@ FOUND = {
 NOT_RISKS = {
     "survival": "BRCA2 carriers had longer overall survival (HR 0.55, 95% CI 0.40-0.76).",
     "treatment": "Tamoxifen reduced breast cancer risk in BRCA2 carriers (HR 0.6, 95% CI 0.4-0.9).",
+    "a treatment named once": "In ATM carriers, surgery cut the risk of breast cancer (HR 0.5, 95% "
+    "CI 0.3-0.8) and ovarian cancer (HR 0.2, 95% CI 0.1-0.4).",
     "power": "We had 80% power to detect an odds ratio of 1.5 for ATM variants.",
     "frequencies": "ATM variants were found in 4.5% (9/200) of women diagnosed before age 50.",
     "predictors of carrying": "Young age predicted a BRCA1 mutation (OR 3.2, 95% CI 1.6-6.4).",

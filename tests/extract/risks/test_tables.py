@@ -44,6 +44,26 @@ TABLES = {
         ),
         "XRCC1 rs990001 bladder OR 1.45 (1.12-1.88); ERCC2 rs990002 bladder OR 0.88 (0.69-1.13)",
     ),
+    "a group of covariates after a gene's group": (
+        table(
+            "Table 2. Genotypes and lung cancer",
+            """
+            Genotype        | OR (95% CI)
+            XRCC1 Arg399Gln | ~
+            Gln/Gln         | 1.45 (1.12-1.88)
+            Smoking         | ~
+            Ever            | 5.1 (3.4-7.3)
+            """,
+        ),
+        "XRCC1 Arg399Gln lung OR 1.45 (1.12-1.88)",
+    ),
+    "a count and a ratio in one cell": (
+        table(
+            "Table 2. CHEK2 variants",
+            "Site | No. (%) positive, OR\nControls | 19 (.5%)\nThyroid | 5 (2.9%) OR 6.2 P=.01",
+        ),
+        "CHEK2 thyroid OR 6.2",
+    ),
     "groups within groups": (
         table(
             "Table 2. Cumulative risks, % (95% CI)",
