@@ -50,6 +50,7 @@ class Papers(Connected):
         With a file, `pmid` says which paper it is; alone, it fetches papers. What fails is listed
         in the result's `failures`, and the rest is kept.
         """
+        from kbcurate.curation.lookalikes import joining_lookalikes
         from kbcurate.ingest.batch import Batch
         from kbcurate.parallel import Workers
         from kbcurate.sheets.options import SheetOptions
@@ -60,13 +61,14 @@ class Papers(Connected):
         if paths and len(pmids) > 1:
             raise InputError("A file has one PMID. Fetch other papers in a command of their own.")
         batch = Batch(self.database, SheetOptions(review, mapping or {}, sheet, dry_run))
-        if table:
-            batch.add_table(table)
-        if paths:
-            files = [Path(path) for path in paths]
-            batch.add_files(files, Workers(workers, cluster), grobid_url(grobid), *pmids)
-        elif pmids:
-            batch.fetch(pmids)
+        with joining_lookalikes(self.database, batch.report.study_ids):
+            if table:
+                batch.add_table(table)
+            if paths:
+                files = [Path(path) for path in paths]
+                batch.add_files(files, Workers(workers, cluster), grobid_url(grobid), *pmids)
+            elif pmids:
+                batch.fetch(pmids)
         return batch.report
 
     @staticmethod

@@ -95,9 +95,14 @@ def print_ingested(report: "Ingested") -> None:
     if (more := len(report.pmids_from_names) - NAMES_SHOWN) > 0:
         note(f"The same goes for {count(more, 'more file')}.")
     if report.study_ids:
-        new = f"{count(report.full_texts, 'full text')} and {count(report.abstracts, 'abstract')}"
+        extents = {
+            "full text": report.full_texts,
+            "abstract": report.abstracts - report.bare_titles,
+            "bare title": report.bare_titles,
+        }
+        new = ", ".join(count(number, extent) for extent, number in extents.items() if number)
         known = f"; {report.unchanged:,} already there" if report.unchanged else ""
-        print(f"Stored {new}{known}.")
+        print(f"Stored {new or 'nothing new'}{known}.")
 
 
 @commands.command()
@@ -150,7 +155,7 @@ def status(as_json: AsJson = False, db: Db = None) -> None:
         return
     print(
         f"{kb.database}: {count(state.studies, 'study', 'studies')}, {state.full_texts:,} with a "
-        f"full text and {state.abstracts:,} with an abstract only; "
+        f"full text and {state.abstracts:,} with an abstract at most; "
         f"{count(state.distant_labels, 'distant label')}.\n"
     )
     print_table(

@@ -1,6 +1,7 @@
 """Commands that suggest entries and rank sentences."""
 
-from itertools import groupby
+import sys
+from itertools import groupby, islice
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -30,6 +31,7 @@ Study = Annotated[str | None, typer.Option(metavar="KEY", help="By DOI, PMCID, l
 Review = Annotated[str | None, typer.Option(metavar="NAME", help="This review's studies.")]
 AllStudies = Annotated[bool, typer.Option("--all", help="Every stored paper.")]
 SENTENCES_SHOWN = 10
+PAPERS_SHOWN = 5
 
 
 @commands.command()
@@ -66,16 +68,28 @@ def suggest(
         )
         if as_json:
             print_json_lines(entry.as_json() for entry in run)
+        elif sys.stdout.isatty():
+            _print_first_papers(run)
         else:
             print_entries(run)
     note(summary(run))
     exit_if_failed(run.failures)
 
 
+def _print_first_papers(run: "Suggestions") -> None:
+    """Thousands of entries would only scroll past."""
+    papers = groupby(run, lambda entry: entry.study_id)
+    print_entries(entry for _, entries in islice(papers, PAPERS_SHOWN) for entry in entries)
+    if next(papers, None):
+        note(f"\nThose are the first {PAPERS_SHOWN} papers. `kbcurate pending` lists the others.")
+
+
 def summary(run: "Suggestions") -> str:
     read = ", ".join(f"{number:,} {extent}" for extent, number in run.read.items() if number)
     superseded = f", {run.superseded:,} superseded" if run.superseded else ""
-    advice = " Sign off with: kbcurate approve ID --by NAME" if run.added else ""
+    advice = " Sign off with: kbcurate review --by NAME" if run.added else ""
+    if run.read.total() == run.read["no paper"] and not run.failures:
+        advice = " Add papers with: kbcurate ingest FOLDER"
     return f"{count(run.added, 'new suggestion')}{superseded} ({read or 'no papers'}).{advice}"
 
 

@@ -116,14 +116,20 @@ class Database:
 
 RERUN = "Finished work is kept, so run the command again"
 CHECK_LOCATION = "Check --db, and that the database is there and open to you; then try again."
+READ_ONLY = "Ask for the right to write to it and to its folder, or name another with --db."
 NEXT_STEPS = {
-    "lock": f"Someone else is writing. {RERUN} once they have committed.",
+    " lock": f"Someone else is writing. {RERUN} once they have committed.",
+    "deadlock": f"{RERUN}.",
+    "readonly": READ_ONLY,
+    "read-only": READ_ONLY,
+    "unable to open": "Check that its folder exists and that you may write there, or use --db.",
+    "disk image": "The file is damaged. Go back to a backup of it.",
     "disk": f"{RERUN} once there is free disk space.",
     "No space left": f"{RERUN} once there is free disk space.",
     "terminating connection": f"{RERUN} once the server is back.",
     "closed the connection": f"{RERUN} once the server is back.",
     "constraint": "Nothing was changed; correct the value and try again.",
-    "permission denied": "Ask the database's owner for the grants in docs/sql.md.",
+    "permission denied": "Ask the database's owner to run this, or for the grants in docs/sql.md.",
 }
 
 

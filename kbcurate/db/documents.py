@@ -18,10 +18,14 @@ CELL_COLUMNS = (
 RECONSTRUCTED_FORMATS = ("pdf", "tei", "text")
 PARTS = {part.value: part for part in Part}
 
-# A condition on `kb_document d`: of each report, the document to read.
+# A condition on `kb_document d`: of each report, the document to read. A merged duplicate keeps
+# its copy of a text that the main report has too, and that copy is not read.
 IS_PREFERRED = """
     d.id = (SELECT best.id FROM kb_document best WHERE best.report_id = d.report_id
             ORDER BY best.preference DESC, best.id DESC LIMIT 1)
+    AND (d.report_id = d.study_id OR NOT EXISTS (
+        SELECT 1 FROM kb_document main
+        WHERE main.report_id = d.study_id AND main.content_hash = d.content_hash))
 """
 
 
@@ -81,6 +85,18 @@ def preferred_documents(transaction: Transaction, study_id: int) -> list[int]:
         """,
         study=study_id,
     )
+
+
+def study_reports(transaction: Transaction, study_id: int) -> dict[int, Row]:
+    """The `kb_study` rows of a study's reports, by their best document."""
+    rows = transaction.rows(
+        f"""
+        SELECT s.*, d.id AS document FROM kb_document d JOIN kb_study s ON s.id = d.report_id
+        WHERE d.study_id = :study AND {IS_PREFERRED} ORDER BY d.id
+        """,
+        study=study_id,
+    )
+    return {row.document: row for row in rows}
 
 
 def load_article(transaction: Transaction, document_id: int) -> Article:

@@ -1,10 +1,13 @@
 """Reviews, and the tasks that their forms set."""
 
+import re
 from typing import NamedTuple
 
 from kbcurate.db.transaction import Transaction
 from kbcurate.errors import InputError, NotFoundError
 from kbcurate.extract.extractor import Task
+
+SHORTEST_WITH_SLIP = 5  # "HIV" is no slip for "HPIV".
 
 
 class Review(NamedTuple):
@@ -23,7 +26,11 @@ def get_review(transaction: Transaction, name: str) -> Review:
         "SELECT id, name, form, approvals FROM kb_review WHERE name = :name", name=name
     )
     if row is None:
-        raise NotFoundError(f"There is no review {name!r}. `kbcurate status` lists the reviews.")
+        like = _most_like(transaction, name)
+        hint = f" Did you mean {like!r}?" if like else ""
+        raise NotFoundError(
+            f"There is no review {name!r}.{hint} `kbcurate status` lists the reviews."
+        )
     return Review(*row)
 
 
@@ -41,6 +48,16 @@ def ensure_review(transaction: Transaction, name: str, form: str | None = None) 
         return review
     transaction.run("UPDATE kb_review SET form = :form WHERE id = :id", form=form, id=review.id)
     return review._replace(form=form)
+
+
+def check_new_name(transaction: Transaction, name: str) -> None:
+    """Refuse to start a review in passing under what looks like a slip of another's name."""
+    like = _most_like(transaction, name)
+    if like and like != name and re.findall(r"\d+", like) == re.findall(r"\d+", name):
+        raise InputError(
+            f"There is no review {name!r}. Did you mean {like!r}? If it is a new one, "
+            f'start it first: kbcurate form use FORM --review "{name}"'
+        )
 
 
 def reviews_of_study(transaction: Transaction, study_id: int) -> list[Review]:
@@ -72,7 +89,23 @@ def all_tasks(transaction: Transaction) -> dict[str, Task]:
 
 
 def get_task(transaction: Transaction, name: str) -> Task:
-    tasks = all_tasks(transaction)
-    if name not in tasks:
+    tasks, key = all_tasks(transaction), "_".join(name.lower().replace("-", " ").split())
+    if name not in tasks and key not in tasks:
         raise NotFoundError(f"There is no field {name!r}. Choose one of: {', '.join(tasks)}.")
-    return tasks[name]
+    return tasks.get(name) or tasks[key]
+
+
+def _most_like(transaction: Transaction, name: str) -> str | None:
+    """The review of that name, give or take letter case and a dropped, added or swapped letter."""
+    from rapidfuzz.distance import OSA, Hamming
+
+    def is_slip(known: str, given: str) -> bool:
+        # One letter in another's place tells reviews apart, as in hepatitis-b and hepatitis-c.
+        is_variant = len(known) == len(given) and Hamming.distance(known, given) == 1
+        slips = int(len(given) >= SHORTEST_WITH_SLIP and not is_variant)
+        return OSA.distance(known, given) <= slips
+
+    names: list[str] = transaction.column("SELECT name FROM kb_review ORDER BY id")
+    if name in names:
+        return name
+    return next((known for known in names if is_slip(known.casefold(), name.casefold())), None)

@@ -2,10 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
-
-from rapidfuzz import fuzz
 
 from kbcurate.article import Article
 from kbcurate.db.transaction import Row, Transaction
@@ -41,6 +40,8 @@ def title_key(title: str | None) -> str:
 
 def titles_agree(first: str | None, second: str | None) -> bool:
     """A missing title, or one that was cut short, is no disagreement."""
+    from rapidfuzz import fuzz
+
     keys = title_key(first), title_key(second)
     return not all(keys) or fuzz.partial_ratio(*keys) >= SAME_TITLE_SIMILARITY
 
@@ -56,14 +57,18 @@ def find_report(
     )
 
 
-def report_with_text(transaction: Transaction, identity: Identity, content_hash: str) -> Row | None:
-    """The report that has this very text, stored earlier with little to identify it."""
+def report_with_text(
+    transaction: Transaction, identity: Identity, content_hash: str, known: Row | None
+) -> Row | None:
+    """The report that has this very text: one of the known report's study, if there is such."""
     matches = transaction.rows(
         "SELECT s.* FROM kb_study s JOIN kb_document d ON d.report_id = s.id "
-        "WHERE d.content_hash = :hash",
+        "WHERE d.content_hash = :hash ORDER BY s.merged_into IS NOT NULL, s.id",
         hash=content_hash,
     )
-    return next((match for match in matches if not _contradicts(match, identity)), None)
+    if known:
+        matches = [match for match in matches if _study_id(match) == _study_id(known)]
+    return next((match for match in matches if not contradicts(match, identity)), None)
 
 
 def ensure_report(
@@ -81,7 +86,7 @@ def save_report(
     if known is None:
         report_id = study_id = transaction.insert("kb_study", **values)
     else:
-        report_id, study_id = known.id, known.merged_into or known.id
+        report_id, study_id = known.id, _study_id(known)
         _complete(transaction, known, values)
     if review_id is not None:
         add_to_review(transaction, review_id, study_id, identity.label)
@@ -129,15 +134,27 @@ def get_report(transaction: Transaction, key: str) -> Row:
             f"No study is known as {key!r}. Give its PMID, DOI, PMCID, label or title, "
             "or add it with `kbcurate ingest FILE`."
         )
-    if len({match.merged_into or match.id for match in matches}) > 1:
+    if _are_several_studies(matches):
         choices = "; ".join(f"#{match.id} ({match.title or match.pmid})" for match in matches[:10])
         raise InputError(f"Several studies are known as {key!r}. Name one of: {choices}.")
     return matches[0]
 
 
 def get_study_id(transaction: Transaction, key: str) -> int:
-    report = get_report(transaction, key)
+    return _study_id(get_report(transaction, key))
+
+
+def contradicts(first: Identity | Row, second: Identity | Row) -> bool:
+    pairs = ((getattr(first, name), getattr(second, name)) for name in IDENTIFIERS)
+    return any(one and other and one != other for one, other in pairs)
+
+
+def _study_id(report: Row) -> int:
     return int(report.merged_into or report.id)
+
+
+def _are_several_studies(reports: Iterable[Row]) -> bool:
+    return len(set(map(_study_id, reports))) > 1
 
 
 def _by_identifier(transaction: Transaction, identity: Identity) -> Row | None:
@@ -146,12 +163,13 @@ def _by_identifier(transaction: Transaction, identity: Identity) -> Row | None:
         return None
     condition = " OR ".join(f"{name} = :{name}" for name in given)
     matches = transaction.rows(f"SELECT * FROM kb_study WHERE {condition} ORDER BY id", **given)
-    if len({match.merged_into or match.id for match in matches}) > 1:
+    if _are_several_studies(matches):
         raise IdentityConflictError(
             f"{_describe(identity)} names two studies, #{matches[0].id} and #{matches[1].id}, so "
-            "nothing was merged. If they are one, join them with `kbcurate study merge`."
+            "nothing was merged. If they are one, run: "
+            f'kbcurate study merge "#{matches[1].id}" "#{matches[0].id}"'
         )
-    if len(matches) == 1 and _contradicts(matches[0], identity):
+    if len(matches) == 1 and contradicts(matches[0], identity):
         raise IdentityConflictError(
             f"{_describe(identity)} disagrees with study #{matches[0].id}, which has "
             f"{_describe(matches[0])}, so nothing was merged. Correct the file, or the study "
@@ -166,7 +184,11 @@ def _by_title(transaction: Transaction, identity: Identity) -> Row | None:
     if not key or (len(key) < DISTINCTIVE_TITLE_LENGTH and not has_only_title):
         return None
     matches = transaction.rows("SELECT * FROM kb_study WHERE title_key = :key ORDER BY id", key=key)
-    return next((match for match in matches if not _contradicts(match, identity)), None)
+    fitting = [match for match in matches if not contradicts(match, identity)]
+    if _are_several_studies(fitting):
+        # A paper and a comment on it, say. To pick one would be a guess.
+        fitting = [match for match in fitting if not _describe(match)]
+    return fitting[0] if fitting else None
 
 
 def _by_label(transaction: Transaction, identity: Identity, review_id: int | None) -> Row | None:
@@ -192,14 +214,9 @@ def _by_label(transaction: Transaction, identity: Identity, review_id: int | Non
     fitting = [
         match
         for match in matches
-        if titles_agree(match.title, identity.title) and not _contradicts(match, identity)
+        if titles_agree(match.title, identity.title) and not contradicts(match, identity)
     ]
     return fitting[0] if len(fitting) == 1 else None
-
-
-def _contradicts(known: Row, identity: Identity) -> bool:
-    pairs = ((getattr(known, name), getattr(identity, name)) for name in IDENTIFIERS)
-    return any(stored and given and stored != given for stored, given in pairs)
 
 
 def _complete(transaction: Transaction, known: Row, values: dict[str, str | None]) -> None:

@@ -1,26 +1,23 @@
 """A batch of files and PMIDs. Each article is one transaction, and a failure stops only itself."""
 
 import logging
+import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from kbcurate.article import Article
 from kbcurate.db.database import Database
-from kbcurate.db.documents import content_hash, store_document
-from kbcurate.db.reviews import ensure_review
-from kbcurate.db.studies import Identity, find_report, report_with_text, save_report
-from kbcurate.db.transaction import Transaction
+from kbcurate.db.reviews import check_new_name, ensure_review
 from kbcurate.errors import InputError, KbcurateError
-from kbcurate.ingest.identity import bare_name, is_about, with_given_pmid, with_pmid_from_name
+from kbcurate.ingest.filing import file_article
+from kbcurate.ingest.identity import with_given_pmid, with_pmid_from_name
 from kbcurate.ingest.reading import Outcome, format_of, list_files, read_files
 from kbcurate.parallel import Workers
 from kbcurate.progress import track
+from kbcurate.sheets import import_sheet, import_table, is_sheet
 from kbcurate.sheets.options import SheetOptions
-
-if TYPE_CHECKING:
-    from kbcurate.sheets import SheetReport
+from kbcurate.sheets.report import SheetReport
 
 logger = logging.getLogger(__name__)
 
@@ -31,10 +28,11 @@ CITATION_FORMATS = ("ris", "medline")  # Lists of papers, whose file names ident
 class Ingested:
     full_texts: int = 0
     abstracts: int = 0
+    bare_titles: int = 0  # Of the abstracts, the records that turned out to have none.
     unchanged: int = 0
     pmids_from_names: list[tuple[Path, str]] = field(default_factory=list)
     study_ids: list[int] = field(default_factory=list, repr=False)
-    sheets: list["SheetReport"] = field(default_factory=list)
+    sheets: list[SheetReport] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
 
@@ -42,6 +40,9 @@ class Batch:
     def __init__(self, database: Database, options: SheetOptions) -> None:
         self.database, self.options = database, options
         self.report = Ingested()
+        if options.review and database.exists():
+            with database.read() as transaction:
+                check_new_name(transaction, options.review)
 
     def add_files(
         self, paths: Sequence[Path], workers: Workers, grobid: str | None, pmid: str | None = None
@@ -61,11 +62,9 @@ class Batch:
         one_paper_each = not set(formats.values()) & {*CITATION_FORMATS, "pubmed"}
         total = len(formats) if one_paper_each else None
         for path, outcome in track(read_files(formats, workers, grobid), "Reading papers", total):
-            self._add_article(outcome, str(path), path)
+            self._add_article(outcome, _as_text(path), path)
 
     def add_table(self, name: str) -> None:
-        from kbcurate.sheets import import_table
-
         self.report.sheets.append(import_table(self.database, name, self.options))
 
     def fetch(self, pmids: Sequence[str]) -> None:
@@ -78,11 +77,9 @@ class Batch:
         path, outcome = next(outcomes)
         if next(outcomes, None):
             raise InputError("--pmid names one paper, so give it a file with one, or no file.")
-        self._add_article(outcome, str(path), path, pmid)
+        self._add_article(outcome, _as_text(path), path, pmid)
 
     def _add_sheet(self, path: Path) -> bool:
-        from kbcurate.sheets import import_sheet, is_sheet
-
         try:
             if not (path.is_file() and is_sheet(path)):
                 return False
@@ -112,7 +109,9 @@ class Batch:
                     named = with_given_pmid(article, pmid)
                 elif path and article.format not in CITATION_FORMATS:
                     named = with_pmid_from_name(transaction, article, path)
-                study_id, is_new = self._store(transaction, named, Path(source))
+                review = self.options.review
+                review_id = None if review is None else ensure_review(transaction, review).id
+                study_id, is_new = file_article(transaction, named, Path(source), review_id)
         except InputError as error:
             self.report.failures.append(f"{source}: {error}")
             return
@@ -122,24 +121,11 @@ class Batch:
             return
         self.report.full_texts += article.full_text
         self.report.abstracts += not article.full_text
+        self.report.bare_titles += article.extent == "title only"
         if path and named.pmid and not (pmid or article.pmid):
             self.report.pmids_from_names.append((path, named.pmid))
 
-    def _store(self, transaction: Transaction, article: Article, source: Path) -> tuple[int, bool]:
-        name = self.options.review
-        review_id = None if name is None else ensure_review(transaction, name).id
-        identity = Identity.of(article)
-        known = find_report(transaction, identity, review_id) or report_with_text(
-            transaction, identity, content_hash(article)
-        )
-        if known is None and not (identity.title or identity.pmid or identity.label):
-            identity = replace(identity, label=bare_name(source))
-        report_id, study_id = save_report(transaction, known, identity, review_id)
-        is_new = store_document(transaction, article, source.name, report_id, study_id)
-        if is_new and known and not is_about(article, known.title):
-            logger.warning(
-                "%s: its identifier is that of study #%s, whose title is another: %r. "
-                "If the study is wrong, correct it with `kbcurate study set`.",
-                *(source, known.id, known.title),
-            )
-        return study_id, is_new
+
+def _as_text(path: Path) -> str:
+    """A name from an old archive may be in an encoding that a database would refuse."""
+    return os.fsencode(path).decode(errors="replace")

@@ -80,8 +80,21 @@ def is_about(article: Article, title: str | None) -> bool:
     return titles_agree(article.title, title) or title_key(title) in title_key(opening)
 
 
+def shared_text(first: Article, second: Article) -> float:
+    """The share of the shorter text's three-word phrases that the longer one has too."""
+    shorter, longer = sorted((_phrases(first), _phrases(second)), key=len)
+    return len(shorter & longer) / len(shorter) if shorter else 0.0
+
+
 def bare_name(path: Path) -> str:
     return re.sub(r"(\.[A-Za-z]{2,8}){1,3}$", "", path.name)
+
+
+def _phrases(article: Article) -> set[tuple[str, str, str]]:
+    """Without the title, which a paper shares with its erratum and its supplement."""
+    text = " ".join(s.text for s in article.sentences if s.text != article.title)
+    words = re.findall(r"\w+", text.casefold())
+    return set(zip(words, words[1:], words[2:], strict=False))
 
 
 def _is_past_date(digits: str, layout: str) -> bool:

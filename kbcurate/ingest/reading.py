@@ -34,7 +34,8 @@ def list_files(paths: Iterable[Path]) -> list[Path]:
             continue
         files += [
             found
-            for found in sorted(path.rglob("*"))
+            # Without the suffix, "smith.pdf" comes before "smith-supplement.pdf".
+            for found in sorted(path.rglob("*"), key=lambda p: (p.parent, p.stem, p.suffix))
             if found.is_file() and not any(map(CLUTTER.search, found.relative_to(path).parts))
         ]
     return list(dict.fromkeys(files))

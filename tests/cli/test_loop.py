@@ -22,9 +22,9 @@ def test_the_whole_loop(cli, new_location, fixtures, monkeypatch):
     cli("approve", atm["id"], "--by", "ann")
 
     assert (atm["pmid"], atm["gene"], atm["ci_lower"]) == ("99000101", "ATM", 2.91)
-    assert ("index_test", "LeptoQuick") in {(e.get("field"), e.get("value")) for e in suggested}
+    assert any(e.get("field") == "index_test" and "LeptoQuick" in e["value"] for e in suggested)
     assert len(records(cli("pending", "--json"))) == len(suggested) - 1
-    ranked = records(cli("rank", "--pmid", 99000102, "--field", "reference_standard", "--json"))
+    ranked = records(cli("rank", "--pmid", 99000102, "--field", "Reference standard", "--json"))
     assert "microscopic agglutination" in ranked[0]["text"]
 
 

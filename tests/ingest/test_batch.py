@@ -129,6 +129,16 @@ def test_a_given_pmid_must_be_the_files_own(sqlite_kb, tmp_path):
         sqlite_kb.ingest(pmid="PMC123")
 
 
+def test_a_slip_in_a_reviews_name_starts_no_second_review(sqlite_kb, tmp_path):
+    path = write(tmp_path, "paper.xml", risk_paper(1))
+    for name in ("floods", "floods2", "HIV", "HPIV", "hep-b", "hep-c", "floods"):
+        sqlite_kb.ingest(path, review=name)
+
+    for slip in ("flood", "Floods", "flodos"):
+        with pytest.raises(InputError, match="Did you mean 'floods'"):
+            sqlite_kb.ingest(path, review=slip)
+
+
 def test_workers_store_what_one_process_does(sqlite_kb, tmp_path):
     for number in range(40):
         write(tmp_path, f"papers/{number:02}.xml", risk_paper(number))

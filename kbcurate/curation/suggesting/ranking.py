@@ -1,5 +1,6 @@
 """A paper's sentences in the order of their relevance to a field."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ from kbcurate.db.reviews import get_review, get_task, reviews_of_study
 from kbcurate.errors import InputError
 from kbcurate.extract.extractor import Ranker
 from kbcurate.progress import track
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ def rank(
             hints = source.hints(transaction, [model], study_id, named)
             documents = preferred_documents(transaction, study_id)
             articles = [load_article(transaction, document_id) for document_id in documents]
+        if not articles:
+            logger.warning("Study #%s has no paper. Add it with `kbcurate ingest FILE`.", study_id)
         sentences = [
             RankedSentence(study_id, article.pmid, field, score, s.text, s.section, s.page)
             for article in articles

@@ -46,21 +46,22 @@ class Selection:
 
 def fetch_missing(database: Database, selection: Selection) -> tuple[list[str], list[str]]:
     """Fetch the PMIDs that have no paper yet. Returns those that now have one, and the failures."""
-    if not selection.pmids or len(stored := _with_paper(database, selection)) == len(
-        selection.pmids
-    ):
-        return list(selection.pmids), []
+    stored = _with_paper(database, selection)
+    if len(stored) == len(selection.pmids):
+        return stored, []
 
+    from kbcurate.curation.lookalikes import joining_lookalikes
     from kbcurate.ingest.batch import Batch
     from kbcurate.sheets.options import SheetOptions
 
     batch = Batch(database, SheetOptions(selection.review))
-    batch.fetch([pmid for pmid in selection.pmids if pmid not in stored])
+    with joining_lookalikes(database, batch.report.study_ids):
+        batch.fetch([pmid for pmid in selection.pmids if pmid not in stored])
     return _with_paper(database, selection), batch.report.failures
 
 
 def _with_paper(database: Database, selection: Selection) -> list[str]:
-    if not database.exists():
+    if not (selection.pmids and database.exists()):
         return []
     with database.read() as transaction:
         return [pmid for pmid in selection.pmids if transaction.first(HAS_PAPER, pmid=pmid)]
