@@ -44,7 +44,9 @@ class Card:
 
     @property
     def signatures(self) -> list[StandingVerdict]:
-        return [verdict for verdict in self.verdicts if verdict.curator != IMPORT]
+        """While an entry is pending, a curator is to judge without knowing the others' verdicts."""
+        is_blind = self.entry.status == "pending"
+        return [v for v in self.verdicts if v.curator != IMPORT and (v.is_own or not is_blind)]
 
     @property
     def certainty(self) -> str:

@@ -9,7 +9,7 @@ from fastapi import Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse
 
 from kbcurate.api import KnowledgeBase
-from kbcurate.curation.display import number, summary
+from kbcurate.curation.display import number, score_text, summary
 from kbcurate.db.entries import LARGEST_ID
 from kbcurate.web.reading import extent
 
@@ -61,7 +61,9 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 _templates.globals["link"] = link
-_templates.filters.update(extent=extent, in_words=in_words, number=number, summary=summary)
+_templates.filters.update(
+    extent=extent, in_words=in_words, number=number, score_text=score_text, summary=summary
+)
 
 
 def fragment(template: str, **context: object) -> str:

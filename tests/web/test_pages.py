@@ -106,6 +106,17 @@ def test_two_curators_and_their_conflict_are_shown(client, kb):
     assert client.texts("/", "//span[@class='tag conflict']") == ["1 conflict"]
 
 
+@pytest.mark.parametrize("verdict", ["approve", "reject"])
+def test_the_second_curator_does_not_see_the_first_verdict(sqlite_client, sqlite_kb, verdict):
+    sqlite_kb.use_form("penetrance", approvals=2)
+    getattr(sqlite_kb, verdict)([propose(sqlite_kb)], by="Bob", note="My reasons")
+
+    assert sqlite_client.texts("/papers/1", "//p[@class='verdicts']") == [
+        "Waiting for your verdict."
+    ]
+    assert "My reasons" not in sqlite_client.get("/papers/1").text
+
+
 def test_a_curator_is_asked_again_when_the_author_signed_last(sqlite_client, sqlite_kb):
     sqlite_kb.use_form("penetrance", approvals=2)
     entry_id = propose(sqlite_kb)
