@@ -35,8 +35,8 @@ Folded = dict[int | None, LinearScorer]  # By the fold left out; None has seen e
 SCREENED_ABSTRACTS = 700
 SCREENED = 0.5  # On top of the weight of a matched label: these are a review's, not a study's.
 OTHER_FIELD = 0.4  # A sentence that states one of a study's three facts often states another.
-BORDERLINE = 0.2
-WORKBOOK = 0.1
+BORDERLINE = 0.2  # The weight of a sentence that could count either way, taken as relevant.
+WORKBOOK = 0.1  # And of one from the workbook, whose curators quote far more freely.
 OFF_TOPIC_PAPERS = 40
 RAREST_FEATURE = 4
 SMALLEST_WEIGHT = 0.04
@@ -91,9 +91,8 @@ def fit_passage(sources: Sources) -> Weights:
         article = Article(sentences=tuple(map(Sentence, passage.value.split(". "))))
         sentences.append((pmid, list(_bare_words(article, [True] * len(article.sentences)))))
     sentences += ((m.group, list(_bare_words(m.article, m.sentences))[::2]) for m in marked)
-    weights = _stacked(
-        marked, _folded(sentences), dict.fromkeys((None, *range(FOLDS)), LinearScorer())
-    )
+    wording = _folded(sentences)
+    weights = _stacked(marked, wording, phrases=dict.fromkeys(wording, LinearScorer()))
     codes = fitted_codes({}, quoted.values())
     return replace(weights, codes={code: _pruned(scorer) for code, scorer in codes.items()})
 
@@ -139,9 +138,8 @@ def _stacked(marked: Sequence[Marked], wording: Folded, phrases: Folded) -> Weig
 
 
 def _sentences(paper: Marked) -> Iterator[Example]:
-    for features, mark in zip(
-        wording_features(analyse(paper.article)), paper.sentences, strict=True
-    ):
+    examples = wording_features(analyse(paper.article))
+    for features, mark in zip(examples, paper.sentences, strict=True):
         yield Example(features, True, BORDERLINE) if mark is None else Example(features, mark, 1)
 
 

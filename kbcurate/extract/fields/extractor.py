@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean
 from typing import Self
 
 from kbcurate.article import Article
@@ -95,4 +94,5 @@ class FieldExtractor:
         evidence = tuple(Evidence.of_sentence(article, position) for position in positions)
         text = " ".join(item.text for item in evidence)
         values = FieldValue(self.task.name, text, choose_code(self.weights.codes, text))
-        return [Finding(values, fmean(scores[position] for position in positions), evidence)]
+        share_right = sum(scores[position] for position in positions) / len(positions)
+        return [Finding(values, share_right, evidence)]

@@ -32,9 +32,9 @@ REPORTING_WORDS = """
 # Other words that end as verbs and adverbs do are breaks too.
 NOT_VERBS = """
     activated advanced automated bed bleed blinded combined complicated computed computerised
-    computerized controlled delayed enhanced fixed glycated guided infrared integrated localised
-    localized matched mixed modified nested phosphorylated randomised randomized red speed
-    structured weighted
+    computerized controlled delayed dried enhanced expectorated extended fixed glycated guided
+    infrared integrated localised localized matched mixed modified nested phosphorylated randomised
+    randomized red speed structured unblinded uncomplicated united weighted
     anomaly assembly early elderly family italy
 """
 # These name nothing by themselves.

@@ -20,7 +20,7 @@ def phrase_features(paper: Paper, phrase: Phrase) -> Features:
     mentions = phrase.mentions
     sample = mentions[:: 1 + len(mentions) // MOST_MENTIONS]
     contexts = Counter(chain.from_iterable(_context(paper, mention) for mention in sample))
-    scale = len(sample) ** -0.7
+    scale = len(sample) ** -0.7  # Nearly a share, but a context seen again counts for more.
     features = {name: count * scale for name, count in contexts.items()}
     sentences = paper.article.sentences
     positions = {mention.sentence for mention in mentions}
@@ -94,8 +94,7 @@ def _context(paper: Paper, mention: Mention) -> list[str]:
         names.append(f"continues:{classes[start - 1]}")
     if end < len(words) and not paper.breaks[sentence][end]:
         names.append(f"continued:{classes[end]}")
-    names += [
-        f"after:{name}" for name in dict.fromkeys(classes[max(0, start - WINDOW) : start]) if name
-    ]
-    names += [f"before:{name}" for name in dict.fromkeys(classes[end : end + WINDOW]) if name]
+    earlier, later = classes[max(0, start - WINDOW) : start], classes[end : end + WINDOW]
+    names += [f"after:{name}" for name in dict.fromkeys(earlier) if name]
+    names += [f"before:{name}" for name in dict.fromkeys(later) if name]
     return names

@@ -102,10 +102,10 @@ def context_features(
     """From the sentences' first scores, and the likeliest values with their chances."""
     sentences = paper.article.sentences
     chances = list(map(sigmoid, margins))
-    paragraphs = defaultdict(list)
+    sizes = Counter(sentence.paragraph for sentence in sentences)
+    totals = defaultdict[int, float](float)
     for sentence, chance in zip(sentences, chances, strict=True):
-        paragraphs[sentence.paragraph].append(chance)
-    totals = {paragraph: sum(scores) for paragraph, scores in paragraphs.items()}
+        totals[sentence.paragraph] += chance
     best = max(margins, default=0)
     mentions = _mention_features(paper, values)
     padded = [0, *chances, 0]
@@ -113,6 +113,7 @@ def context_features(
     for position, sentence in enumerate(sentences):
         where = _place(paper, sentence)
         named = mentions.get(position, {})
+        others = totals[sentence.paragraph] - chances[position]
         examples.append(
             {
                 where: 1,
@@ -120,8 +121,7 @@ def context_features(
                 "behind the best": best - margins[position],
                 "previous": padded[position],
                 "next": padded[position + 2],
-                "paragraph": (totals[sentence.paragraph] - chances[position])
-                / len(paragraphs[sentence.paragraph]),
+                "paragraph": others / sizes[sentence.paragraph],
                 f"{where} names": named.get("names", 0),
                 **named,
             }
@@ -134,19 +134,19 @@ def _mention_features(
 ) -> dict[int, dict[str, float]]:
     features: dict[int, dict[str, float]] = {}
     for phrase, chance in values:
-        relative = math.sqrt(chance / values[0][1])
+        relative = math.sqrt(chance / values[0][1]) if chance else 0
         positions = sorted({mention.sentence for mention in phrase.mentions})
+        rarely = relative / math.sqrt(len(positions))
         parts = set()
         for position in positions:
             part = paper.article.sentences[position].part
-            named = features.setdefault(position, {})
-            for name, value in (
-                ("names", relative),
-                ("names surely", chance),
-                ("names rarely", relative / math.sqrt(len(positions))),
-                ("names first in part", relative * (part not in parts)),
-                ("names first in methods", relative * (part not in parts and part == Part.METHODS)),
-            ):
-                named[name] = max(named.get(name, 0), value)
+            first = part not in parts
             parts.add(part)
+            # The values come best first, so the first to reach a feature gives its highest value.
+            named = features.setdefault(position, {"names": relative, "names surely": chance})
+            named["names rarely"] = max(named.get("names rarely", 0), rarely)
+            if first:
+                named.setdefault("names first in part", relative)
+            if first and part == Part.METHODS:
+                named.setdefault("names first in methods", relative)
     return features

@@ -96,10 +96,10 @@ def evidence_for(paper: Paper, phrase: Phrase, scores: Sequence[float]) -> tuple
 
 
 def spelling(paper: Paper, phrase: Phrase) -> str:
-    """As printed, spelled out, and if possible without the capitals of a title or an opening."""
+    """Spelled out, as most often printed, and if possible without the capitals of a title."""
     counts = Counter(map(paper.printed, phrase.mentions[:SPELLINGS_COMPARED]))
 
     def preference(text: str) -> tuple[bool, int, int]:
-        return len(text) > len(phrase.short_form) + 1, -sum(map(str.isupper, text)), counts[text]
+        return len(text) > len(phrase.short_form) + 1, counts[text], -sum(map(str.isupper, text))
 
     return max(counts, key=preference)
