@@ -8,7 +8,7 @@ from kbcurate.models.linear import Features, LinearScorer, sigmoid
 
 WORTH_QUOTING = 0.35
 LONGEST_PASSAGE = 12
-SURE_CODE = 0.9
+SURE_CODE = 0.93  # Scores run high: this is where nine in ten of the workbook's codes are right.
 
 
 def passage_sentences(scores: Sequence[float]) -> list[int]:
