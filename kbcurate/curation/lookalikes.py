@@ -17,10 +17,11 @@ logger = logging.getLogger(__name__)
 
 TITLE_START = 25  # The letters by which a title is looked up in a paper's opening.
 OPENING_LETTERS = 500
+MOST_ALIKE = 8  # A start that more titles share points to none of them.
 SURELY_SAME_TEXT = 0.8  # A merge cannot be undone, so this asks for more than filing does.
 
 STRAYS = f"""
-    SELECT s.id, s.pmid, s.doi, s.pmcid, s.title, d.id AS document, d.source, t.text
+    SELECT s.id, s.pmid, s.doi, s.pmcid, s.title, s.title_key, d.id AS document, d.source, t.text
     FROM kb_study s JOIN kb_document d ON d.report_id = s.id
     JOIN kb_sentence t ON t.document_id = d.id AND t.position < {OPENING_SENTENCES}
     WHERE s.pmid IS NULL AND s.merged_into IS NULL AND d.full_text AND {IS_PREFERRED}
@@ -52,21 +53,24 @@ def _newest_study(database: Database) -> int:
 
 
 def _join(transaction: Transaction, touched: set[int], newer_than: int) -> None:
-    """Merge where the text confirms it, and else point the pair out."""
+    """Merge where the text or the whole title confirms it, and else point the pair out."""
     transaction.lock("studies")
     merged: set[int] = set()
-    for stray, studies in _lookalikes(transaction):
+    for stray, lookalikes in _lookalikes(transaction):
+        studies = [study for study in lookalikes if study.id not in merged]
         ids = {stray.id, *(study.id for study in studies)}
         if stray.id in merged or (max(ids) <= newer_than and ids.isdisjoint(touched)):
             continue
-        shares = {s: _shared(transaction, stray, s) for s in studies if s.id not in merged}
-        same = [study for study, share in shares.items() if (share or 0) >= SURELY_SAME_TEXT]
+        shares = _shared_texts(transaction, stray, studies)
+        confirmed = [study for study, share in shares.items() if share >= SURELY_SAME_TEXT]
+        textless = [study for study in studies if study not in shares]
+        same = confirmed or [study for study in textless if study.title_key == stray.title_key]
         if len(same) == 1:
             merge(transaction, f"#{stray.id}", f"#{same[0].id}")
             merged |= {stray.id, same[0].id}
-            logger.info("%s joined %r, whose text it shares.", stray.source, same[0].title)
+            logger.info("%s is the paper %r, and has joined it.", stray.source, same[0].title)
             continue
-        for study in same or [study for study, share in shares.items() if share is None]:
+        for study in same or textless:
             logger.warning(
                 "%s is stored as a study of its own, but may be %r%s. "
                 'If so, run: kbcurate study merge "#%s" "#%s"',
@@ -81,15 +85,16 @@ def _lookalikes(transaction: Transaction) -> Iterator[tuple[Row, list[Row]]]:
     by_start = defaultdict(list)
     for study in transaction.rows(f"{STUDIES} AND title_key IS NOT NULL") if sentences else ():
         by_start[study.title_key[:TITLE_START]].append(study)
+    telling = {start: alike for start, alike in by_start.items() if len(alike) <= MOST_ALIKE}
 
-    for _, rows in groupby(sentences, lambda row: row.id):
-        stray, *rest = rows
-        text = " ".join((stray.title or "", stray.text, *(row.text for row in rest)))
-        opening = title_key(text)[:OPENING_LETTERS]
+    for _, of_stray in groupby(sentences, lambda row: row.id):
+        rows = list(of_stray)
+        stray = rows[0]
+        opening = title_key(" ".join((stray.title or "", *(row.text for row in rows))))
         found = [
             study
-            for start in range(len(opening))
-            for study in by_start.get(opening[start : start + TITLE_START], ())
+            for start in range(min(len(opening), OPENING_LETTERS))
+            for study in telling.get(opening[start : start + TITLE_START], ())
             if study.title_key in opening or titles_agree(stray.title, study.title)
         ]
         found += transaction.rows(SAME_FILE, document=stray.document)
@@ -98,10 +103,12 @@ def _lookalikes(transaction: Transaction) -> Iterator[tuple[Row, list[Row]]]:
             yield stray, others
 
 
-def _shared(transaction: Transaction, stray: Row, study: Row) -> float | None:
-    """How much of the study's own text the stray one shares; None if it has only a title."""
-    for document_id in preferred_documents(transaction, study.id)[:1]:
-        article = load_article(transaction, document_id)
-        if len(article.sentences) > 1:
-            return shared_text(load_article(transaction, stray.document), article)
-    return None
+def _shared_texts(transaction: Transaction, stray: Row, studies: list[Row]) -> dict[Row, float]:
+    """How much the stray text shares with each study that has more than a title."""
+    own, shares = load_article(transaction, stray.document), {}
+    for study in studies:
+        for document_id in preferred_documents(transaction, study.id)[:1]:
+            article = load_article(transaction, document_id)
+            if len(article.sentences) > 1:
+                shares[study] = shared_text(own, article)
+    return shares

@@ -84,7 +84,8 @@ def _compare_texts(
     if own and own.full_text and article.full_text and (_is_long(own) or _is_long(article)):
         if identity.pmid and not known.pmid:
             return None, identity  # A publication of its own, which only shares the title.
-        return _further_report(transaction, source, known, identity), Identity()
+        unlinked = report_with_text(transaction, identity, content_hash(article), None)
+        return unlinked or _further_report(transaction, source, known, identity), Identity()
     if not title_agrees:
         logger.warning(
             "%s: its identifier is that of study #%s, whose title is another: %r. "

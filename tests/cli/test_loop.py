@@ -5,6 +5,7 @@ import sys
 from typer.main import get_command
 
 from kbcurate.cli import app
+from tests.support.papers import risk_paper, write
 
 
 def records(result):
@@ -60,3 +61,15 @@ def test_every_command_has_an_example():
             yield from commands(command)
 
     assert [c.name for c in commands(get_command(app)) if "Example" not in (c.help or "")] == []
+
+
+def test_a_terminal_is_shown_only_the_first_papers(sqlite_kb, tmp_path, capsys, monkeypatch):
+    sqlite_kb.ingest(*(write(tmp_path, f"{number}.xml", risk_paper(number)) for number in range(7)))
+
+    def papers_shown():
+        app(["suggest", "--all"], standalone_mode=False)
+        return capsys.readouterr().out.count("PMID 991")
+
+    assert papers_shown() == 7
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert papers_shown() == 5

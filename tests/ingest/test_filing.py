@@ -95,6 +95,28 @@ def test_a_supplement_is_read_beside_its_paper_not_instead(sqlite_kb, tmp_path, 
     assert (studies(sqlite_kb), texts_read(sqlite_kb)) == ([("99000001", TITLE)], 2)
 
 
+def test_an_unlinked_text_stays_apart_when_its_folder_is_read_again(sqlite_kb, tmp_path, caplog):
+    write(tmp_path, "in/99000001.md", full_text(TITLE))
+    write(tmp_path, "in/other.md", full_text(TITLE, abstract="", seed="other"))
+    sqlite_kb.ingest(tmp_path / "in")
+
+    sqlite_kb.unlink_study(caplog.text.partition("study unlink ")[2].strip('"\n'))
+
+    assert sqlite_kb.ingest(tmp_path / "in").unchanged == 2
+    assert (len(studies(sqlite_kb)), texts_read(sqlite_kb)) == (2, 1)
+
+
+def test_a_copy_with_the_whole_title_brings_a_paper_to_its_rows(sqlite_kb, tmp_path):
+    paper = {"doi": "10.5555/a", "methods": prose("paper", 50)}
+    sqlite_kb.ingest(write(tmp_path, "export.ris", ris(TITLE, pmid=99000001)))
+    sqlite_kb.ingest(write(tmp_path, "a.md", full_text(CUT_SHORT)))
+    sqlite_kb.set_study("#2", doi=paper["doi"])
+
+    sqlite_kb.ingest(write(tmp_path, "a.xml", jats(TITLE, **paper)))
+
+    assert studies(sqlite_kb) == [("99000001", TITLE)]
+
+
 def test_an_erratum_does_not_take_the_place_of_its_paper(kb, tmp_path):
     erratum = jats(TITLE, doi="10.5555/e", abstract="Erratum to the paper. Table 2 was wrong.")
     kb.ingest(write(tmp_path, "export.ris", ris(TITLE, pmid=99000001)))
