@@ -1,15 +1,20 @@
 """The alternatives that kbcurate is timed against, each used as its own docs show."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 import pubmed_parser
 import pysbd
 import sentencex
+import snowballstemmer
 import torch
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import SGDClassifier
+from sklearn.pipeline import make_union
 from transformers import AutoModel, AutoTokenizer
 
 BERT = "google-bert/bert-base-uncased"
@@ -26,6 +31,34 @@ def bert_pass() -> Callable[[Sequence[str]], None]:
             model(**tokenizer(batch, padding=True, truncation=True, return_tensors="pt"))
 
     return encode
+
+
+class Norman:
+    """The paper's six vectorizers in scikit-learn, shared by one classifier for each field."""
+
+    def __init__(self, sentences: Sequence[str], labels_by_field: Sequence[Sequence[bool]]) -> None:
+        stem = cache(snowballstemmer.stemmer("porter").stemWord)
+
+        def stems(text: str) -> list[str]:
+            return [stem(word) for word in re.findall(r"\w+", text)]
+
+        words = {"ngram_range": (1, 3)}
+        stemmed = {**words, "tokenizer": stems, "token_pattern": None}
+        characters = {"analyzer": "char", "ngram_range": (1, 6)}
+        self.features = make_union(
+            TfidfVectorizer(**words),
+            TfidfVectorizer(**words, binary=True, use_idf=False),
+            TfidfVectorizer(**stemmed),
+            TfidfVectorizer(**stemmed, binary=True, use_idf=False),
+            TfidfVectorizer(**characters),
+            TfidfVectorizer(**characters, lowercase=False),
+        )
+        matrix = self.features.fit_transform(sentences)
+        classifier = partial(SGDClassifier, "log_loss", class_weight={1: 80}, max_iter=5, tol=None)
+        self.classifiers = [classifier().fit(matrix, labels) for labels in labels_by_field]
+
+    def score(self, sentences: Sequence[str]) -> object:
+        return self.classifiers[0].decision_function(self.features.transform(sentences))
 
 
 def split_with_sentencex(text: str) -> object:

@@ -9,7 +9,8 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -29,10 +30,10 @@ from benchmarks.timing import (
 from kbcurate import KnowledgeBase
 from kbcurate.article import Article
 from kbcurate.db.reviews import form_tasks
-from kbcurate.extract.extractor import Hints, Task
+from kbcurate.extract.extractor import Extractor, Hints
 from kbcurate.extract.methods import extractor_class
-from kbcurate.learning.lessons import load_lessons
 from kbcurate.models.ngrams import NgramScorer
+from kbcurate.parallel import collect_garbage_rarely
 from kbcurate.readers import read_file
 
 COPIES_TO_INGEST = 2000
@@ -44,7 +45,7 @@ class Row(NamedTuple):
     baseline: str
     ours: float
     theirs: float
-    target: float  # The least that their time, divided by ours, should be.
+    target: float | None  # The least that their time, divided by ours, should be.
 
 
 class Bench:
@@ -79,25 +80,36 @@ class Bench:
         return self.ingested("dta/training")
 
     @cached_property
-    def norman(self) -> tuple[NgramScorer, float]:
-        """Norman's model, and the time it takes to train for one of the three fields."""
+    def labelled(self) -> tuple[list[str], list[list[bool]]]:
+        """The screened abstracts' sentences, and each field's distant labels for them."""
         with KnowledgeBase(self.database(self.screening)) as kb:
-            kb.label()
+            fields = [coverage.task for coverage in kb.label()]
             with kb.database.read() as transaction:
-                lessons = load_lessons(transaction, Task("field", "index_test"))
-        texts, labels = [], []
-        for lesson in lessons:
-            matched = {place.sentence for label in lesson.labels for place in label.places}
-            texts += [sentence.text for sentence in lesson.article.sentences]
-            labels += [index in matched for index in range(len(lesson.article.sentences))]
-        fitted: list[NgramScorer] = []
-        fit = partial(NgramScorer("pointwise").fit, texts, labels, [1.0] * len(texts))
-        seconds = cpu_seconds(lambda: fitted.append(fit()))
-        return fitted[0], seconds
+                sentences = transaction.rows("SELECT document_id, position, text FROM kb_sentence")
+                labels = transaction.rows(
+                    "SELECT task, document_id, sentence_position FROM kb_distant_label"
+                )
+        matched = set(map(tuple, labels))
+        by_field = [[(field, *row[:2]) in matched for row in sentences] for field in fields]
+        return [row.text for row in sentences], by_field
+
+    @cached_property
+    def norman(self) -> tuple[baselines.Norman, float]:
+        """Norman's model for three fields, and the time that it took to train."""
+        labelled, start = self.labelled, time.process_time()
+        return baselines.Norman(*labelled), time.process_time() - start
 
 
 def suggesting(bench: Bench) -> Iterator[Row]:
     encode = baselines.bert_pass()
+    sentences, (labels, *_) = bench.labelled
+    rankers = {
+        "Norman's model, one field": (bench.norman[0], 3),
+        "our faster `--method ngram`": (
+            NgramScorer().fit(sentences, labels, [1] * len(labels)),
+            None,
+        ),
+    }
     for form in ("penetrance", "dta"):
         paths = sorted((bench.data / form / "unlabelled").iterdir())
         articles = [article for path in paths for article in read_file(path)]
@@ -105,18 +117,20 @@ def suggesting(bench: Bench) -> Iterator[Row]:
         with KnowledgeBase(bench.database()) as kb, kb.database.read() as transaction:
             extractors = [extractor_class(t).start(t) for t in form_tasks(transaction, form)]
 
-        def extract(articles: list[Article] = articles, extractors: list = extractors) -> None:
-            for article, extractor in itertools.product(articles, extractors):
-                extractor.extract(article, Hints())
-
-        ours = cpu_seconds(extract) / len(articles)
+        ours = cpu_seconds(partial(extract, articles, extractors)) / len(articles)
         work = f"All {form} suggestions for a full text"
-        # BERT reads three of the papers, and its time is scaled to the average paper's length.
-        share = sum(map(len, texts[:3])) / (sum(map(len, texts)) / len(texts))
-        bert = sum(cpu_seconds(partial(encode, paper)) for paper in texts[:3]) / share
+        # BERT reads two of the papers, and its time is scaled to the average paper's length.
+        share = sum(map(len, texts[:2])) / (sum(map(len, texts)) / len(texts))
+        bert = sum(cpu_seconds(partial(encode, paper)) for paper in texts[:2]) / share
         yield Row(work, "one BERT-base pass", ours, bert, 300)
-        norman = sum(cpu_seconds(partial(bench.norman[0].score, paper)) for paper in texts)
-        yield Row(work, "Norman's model, one field", ours, norman / len(texts), 3)
+        for name, (ranker, target) in rankers.items():
+            theirs = sum(cpu_seconds(partial(ranker.score, paper)) for paper in texts)
+            yield Row(work, name, ours, theirs / len(texts), target)
+
+
+def extract(articles: Sequence[Article], extractors: Sequence[Extractor]) -> None:
+    for article, extractor in itertools.product(articles, extractors):
+        extractor.extract(article, Hints())
 
 
 def starting(bench: Bench) -> Iterator[Row]:
@@ -171,7 +185,7 @@ def learning(bench: Bench) -> Iterator[Row]:
         yield Row("`label`, 4,632 abstracts", baseline, cpu_seconds(kb.label), theirs, 0.5)
         yield Row("`label` again", baseline, cpu_seconds(kb.label), theirs, 0.5)
         ours = cpu_seconds(kb.train)
-    yield Row("`train`, three fields", "Norman's model, three fields", ours, 3 * bench.norman[1], 4)
+    yield Row("`train`, three fields", "Norman's model, three fields", ours, bench.norman[1], 4)
 
 
 def two_cores(bench: Bench) -> Iterator[Row]:
@@ -196,13 +210,14 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", help=f"some of: {', '.join(PARTS)}")
     arguments = parser.parse_args()
-    print_header("Work", "Baseline", "kbcurate", "Baseline", "Times as fast", "Target")
+    collect_garbage_rarely()  # As the command does; the baselines gain from it too.
+    print_header("Work", "Baseline", "Ours", "Theirs", "Times as fast", "Target")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments.data, Path(scratch))
         for name in arguments.parts or PARTS:
             for work, baseline, ours, theirs, target in PARTS[name](bench):
                 ratio = theirs / ours
-                verdict = f"{target:.3g}" + ("" if ratio >= target else ", missed")
+                verdict = f"{target:.3g}{', missed' * (ratio < target)}" if target else ""
                 print_row(
                     [work, baseline, duration(ours), duration(theirs), f"{ratio:.3g}", verdict]
                 )

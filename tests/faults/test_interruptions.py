@@ -64,7 +64,12 @@ def test_sigkill_at_random_moments(new_location, corpus):
 @posix_only
 def test_ctrl_c_with_workers(location, corpus, undisturbed):
     run(location, "ingest", corpus, "--workers", 1)
-    process = start(location, "suggest", "--all", "--workers", 2, start_new_session=True)
+
+    def as_in_a_terminal():
+        os.setsid()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A shell's background jobs ignore it.
+
+    process = start(location, "suggest", "--all", "--workers", 2, preexec_fn=as_in_a_terminal)
     wait_for_rows(process, location, "kb_evidence")
 
     os.killpg(process.pid, signal.SIGINT)
