@@ -52,6 +52,15 @@ def test_a_paper_that_compares_two_tests_gets_both(paper):
     assert values == {"ultrasonography", "magnetic resonance imaging"}
 
 
+def test_a_description_may_list_likely_answers(paper):
+    task = Task("field", "sample_type", description="What was tested: urine, serum or dried spots")
+    methods = ["Nurses collected dried spots.", "We kept dried spots for a week."]
+
+    [found] = extract(task, paper(methods=methods))
+
+    assert (found.values.value, found.score < 0.5) == ("dried spots", True)
+
+
 @pytest.mark.parametrize("task", TASKS, ids=lambda task: task.name)
 def test_nothing_is_guessed_from_a_paper_that_does_not_say(paper, task):
     assert extract(task, paper("An opinion")) == []
