@@ -38,6 +38,7 @@ from kbcurate.readers import read_file
 
 COPIES_TO_INGEST = 2000
 COPIES_TO_SUGGEST = 600
+PDFS_TO_INGEST = 115
 
 
 class Row(NamedTuple):
@@ -73,6 +74,13 @@ class Bench:
             text = re.sub(rb"<article-id .*?</article-id>", b"", path.read_bytes())
             text = text.replace(b"<article-title>", b"<article-title>Copy %d: " % number, 1)
             (folder / f"PMID_{97_000_000 + number}.nxml").write_bytes(text)
+        return folder
+
+    def pdfs(self, count: int) -> Path:
+        """The PDFs over and over. Each copy is read in full, though it adds no study."""
+        folder = Path(tempfile.mkdtemp(dir=self._scratch))
+        for number, path in zip(range(count), itertools.cycle(sorted(self.data.glob("pdf/*.pdf")))):
+            shutil.copy(path, folder / f"copy{number}.pdf")
         return folder
 
     @cached_property
@@ -198,6 +206,7 @@ def two_cores(bench: Bench) -> Iterator[Row]:
 
     empty, papers = bench.database(), bench.copies(COPIES_TO_INGEST)
     yield both(f"`ingest`, {COPIES_TO_INGEST:,} JATS papers,", empty, "ingest", papers)
+    yield both(f"`ingest`, {PDFS_TO_INGEST} PDFs,", empty, "ingest", bench.pdfs(PDFS_TO_INGEST))
     kbcurate(empty, "ingest", bench.copies(COPIES_TO_SUGGEST))
     yield both(f"`suggest`, {COPIES_TO_SUGGEST} full texts,", empty, "suggest", "--all", "--json")
 

@@ -36,5 +36,5 @@ def needs_extra(extra: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         raise KbcurateError(
             f"This needs {error.name}, from the '{extra}' extra. "
-            f'In the kbcurate folder, run: pip install ".[{extra}]"'
+            f'Add it to this installation: pip install "kbcurate[{extra}]"'
         ) from error

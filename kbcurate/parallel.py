@@ -120,8 +120,10 @@ def _process_pool(count: int) -> Iterator[Executor]:
     pool = ProcessPoolExecutor(count, initializer=_follow_parent)
     try:
         yield pool
-    finally:
+    except BaseException:
         pool.shutdown(kill_workers=True)
+        raise
+    pool.shutdown()
 
 
 def _follow_parent() -> None:

@@ -170,6 +170,8 @@ def _sqlite_engine(url: URL) -> Engine:
         connection.execute("PRAGMA foreign_keys = ON")
         if connection.execute("PRAGMA journal_mode").fetchone() == ("wal",):
             connection.execute("PRAGMA synchronous = NORMAL")
+            # Each checkpoint waits for the disk, and by default one comes every 30 papers.
+            connection.execute("PRAGMA wal_autocheckpoint = 10000")
         # Not every build of SQLite has these, and labelling needs them.
         connection.create_function("ln", 1, math.log, deterministic=True)
         connection.create_function("sqrt", 1, math.sqrt, deterministic=True)

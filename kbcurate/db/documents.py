@@ -1,7 +1,6 @@
 """Storing articles, and loading them as they were read."""
 
 import hashlib
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -30,9 +29,10 @@ IS_PREFERRED = """
 
 
 def content_hash(article: Article) -> str:
-    tables = [(table.caption, table.cells) for table in article.tables]
-    content = json.dumps([[sentence.text for sentence in article.sentences], tables])
-    return hashlib.sha256(content.encode()).hexdigest()
+    texts = [sentence.text for sentence in article.sentences]
+    for table in article.tables:
+        texts += [table.caption, table.footnotes, *(cell.text for cell in table.cells)]
+    return hashlib.sha256("\n".join(texts).encode()).hexdigest()
 
 
 def store_document(

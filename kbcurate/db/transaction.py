@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
+from functools import lru_cache
 from typing import Any
 
 import sqlalchemy
@@ -12,6 +13,8 @@ Row = sqlalchemy.Row[*tuple[Any, ...]]
 
 STREAM_BATCH = 1000
 ROWS_WORTH_COPY = 8
+
+_statement = lru_cache(maxsize=256)(text)
 
 
 class Transaction:
@@ -95,5 +98,5 @@ class Transaction:
         scalars = {
             name: v for name, v in parameters.items() if not isinstance(v, list | tuple | set)
         }
-        statement = text(sql).bindparams(*lists)
+        statement = _statement(sql).bindparams(*lists) if lists else _statement(sql)
         return self.connection.execute(statement, scalars, execution_options=options)

@@ -9,7 +9,7 @@ from kbcurate.errors import InputError, KbcurateError
 from kbcurate.parallel import WorkerDiedError, Workers, batched
 from kbcurate.readers import read_bytes, read_file, recognise
 from kbcurate.readers.limits import MAX_ARTICLE_BYTES
-from kbcurate.readers.reader import read_whole
+from kbcurate.readers.reader import too_large
 
 Outcome = tuple[Path, Article | KbcurateError]
 
@@ -92,8 +92,9 @@ def _read_in_workers(
 
 def _contents(path: Path) -> bytes | InputError:
     try:
-        with path.open("rb") as stream:
-            return read_whole(stream, MAX_ARTICLE_BYTES)
+        if path.stat().st_size > MAX_ARTICLE_BYTES:
+            raise too_large(MAX_ARTICLE_BYTES)
+        return path.read_bytes()
     except (OSError, InputError) as error:
         return InputError(f"{path}: {error}")
 
