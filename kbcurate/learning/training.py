@@ -66,6 +66,7 @@ def train(database: Database, task: Task, recipe: Recipe) -> Training:
     if earlier and (earlier.active or recipe.method is None):
         return Training(task.name, len(lessons), bool(earlier.active), "nothing new", earlier.id)
 
+    new: Extractor | None
     if recipe.method:
         new, trial = untrained.fit(lessons), NO_TRIAL
         use, outcome = True, "in use, as you chose it; `kbcurate evaluate` measures it"

@@ -1,5 +1,6 @@
 """Whether a new model beats the current one on papers that it did not learn from."""
 
+import math
 import statistics
 import zlib
 from collections.abc import Sequence
@@ -35,7 +36,7 @@ class Trial:
         if not self.is_large_enough:
             return False
         gains = [new - current for new, current in zip(self.new, self.current, strict=True)]
-        error = statistics.stdev(gains) / self.papers**0.5
+        error = statistics.stdev(gains) / math.sqrt(self.papers)
         return statistics.fmean(gains) > STANDARD_ERRORS_OF_GAIN * error
 
 
