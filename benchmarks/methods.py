@@ -1,7 +1,7 @@
 """The experiments of docs/methods.md: python -m benchmarks.methods DATA [EXPERIMENT...]
 
 Each builds a knowledge base from the labelled papers that are not set aside, and evaluates it as
-`kbcurate evaluate` would. `risks` takes 20 CPU-minutes; the others are small samples.
+`kbcurate evaluate` would. The samples keep the whole run near 30 CPU-minutes.
 """
 
 import argparse
@@ -37,17 +37,19 @@ def norman(kb: KnowledgeBase, data: Path, encoder: str) -> Iterator[Comparison]:
     marked = [(p.pmid, f, s) for p in papers for f in DTA_FIELDS for s in p.labels[f]["sentences"]]
     kb.import_labels(sheet(kb, MARKED, marked), by="model")
 
-    evaluate = partial(kb.evaluate, "index_test", encoder=encoder, papers=200)
-    bert = "bert-ranker:epochs=1,batch_size=8,learning_rate=1e-4,sentences=400"
+    distant = partial(kb.evaluate, encoder=encoder, papers=400, supervisions=["distant"], folds=1)
+    direct = partial(kb.evaluate, encoder=encoder, papers=1, supervisions=["direct"])
+    bert = "bert-ranker:epochs=1,batch_size=16,learning_rate=1e-4,sentences=800"
     ngrams = ["ngram", "ngram:loss=pointwise", "ngram:text=concepts"]
-    yield evaluate(methods=[*ngrams, bert, BLANK], supervisions=["distant"], folds=1)
-    yield evaluate(methods=["ngram:sentences=400"], supervisions=["direct"])
+    yield distant(*DTA_FIELDS, methods=[*ngrams, BLANK])
+    yield distant("index_test", methods=[bert, f"{bert},text=concepts"])
+    yield direct("index_test", methods=[bert], folds=2)
+    yield direct("index_test", methods=["ngram:sentences=800"])
 
 
 def ascertainment(kb: KnowledgeBase, data: Path, encoder: str) -> Iterator[Comparison]:
     """A paper's marked sentences, run together, stand for the passage that a curator quoted."""
-    abstracts = [p for p in labelled_papers(data, "penetrance") if p.labels["text"] == "abstract"]
-    papers = [paper for paper in abstracts if paper.labels["ascertainment"]]
+    papers = [p for p in labelled_papers(data, "penetrance") if p.labels["ascertainment"]]
     store(kb, papers)
     passages = [(paper.pmid, " ".join(paper.labels["ascertainment"])) for paper in papers]
     kb.ingest(sheet(kb, ("pmid", "ascertainment"), passages))
@@ -61,8 +63,8 @@ def ascertainment(kb: KnowledgeBase, data: Path, encoder: str) -> Iterator[Compa
         yield evaluate(methods=["svm"])
     kb.label(labeller="tfidf")
     linear = [f"{m}:vectors={v}" for m in ("svm", "logistic") for v in ("mean", "weighted")]
-    bert = "bert-classifier:epochs=1,batch_size=8,learning_rate=1e-4,sentences=400"
-    yield evaluate(methods=[*linear, "svm:vectors=cls", bert, BLANK])
+    bert = "bert-classifier:epochs=1,batch_size=16,learning_rate=1e-4,sentences=1000"
+    yield evaluate(methods=[*linear, "svm:vectors=cls,sentences=1000", bert, BLANK])
 
 
 def risks(kb: KnowledgeBase, data: Path, encoder: str) -> Iterator[Comparison]:
