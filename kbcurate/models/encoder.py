@@ -70,15 +70,16 @@ class Encoder(nn.Module):
             tokenizer: Any = transformers.AutoTokenizer.from_pretrained(name, **safely)
             with torch.random.fork_rng():
                 torch.manual_seed(0)  # For a layer that the checkpoint lacks.
+                # Older models come as pytorch_model.bin, of which only the tensors are read.
                 model = transformers.AutoModel.from_pretrained(
-                    name, config=config, use_safetensors=True, dtype=torch.float32, **safely
+                    name, config=config, weights_only=True, dtype=torch.float32, **safely
                 )
         except Exception as error:  # The hub, the tokenizers and safetensors each have their own.
             cause = str(error).strip().partition("\n")[0].rstrip(".")
             offline = " KBCURATE_OFFLINE forbids downloads." if is_offline() else ""
             raise InputError(
                 f"The encoder {name!r} cannot be loaded: {cause}.{offline} Give --encoder a name "
-                "on the Hugging Face hub, or a folder that holds a model.safetensors."
+                "on the Hugging Face hub, or a folder that holds such a model."
             ) from error
         markers = tokenizer.cls_token_id, tokenizer.sep_token_id
         return cls(round_as_saved(model), tokenizer.backend_tokenizer, markers)

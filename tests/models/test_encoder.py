@@ -1,5 +1,6 @@
 import importlib
 import json
+import os
 import shutil
 import sys
 
@@ -41,12 +42,22 @@ def test_offline_nothing_is_downloaded():
         Encoder.pretrained("invented/no-such-encoder")
 
 
-def test_pickled_weights_are_refused(encoder, tmp_path, tmp_path_factory):
+def test_an_older_checkpoint_gives_its_tensors_but_never_runs_code(
+    encoder, tmp_path, tmp_path_factory
+):
     folder = shutil.copytree(tiny_encoder(tmp_path_factory), tmp_path / "pickled")
     (folder / "model.safetensors").unlink()
     torch.save(encoder.model.state_dict(), folder / "pytorch_model.bin")
-    with pytest.raises(InputError, match="safetensors"):
+    assert (Encoder.pretrained(str(folder)).token_vectors == encoder.token_vectors).all()
+
+    class MakesFolder:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "ran"),)
+
+    torch.save({"weight": MakesFolder()}, folder / "pytorch_model.bin")
+    with pytest.raises(InputError, match="cannot be loaded"):
         Encoder.pretrained(str(folder))
+    assert not (tmp_path / "ran").exists()
 
 
 def test_a_stored_configuration_cannot_name_code(encoder):
