@@ -79,6 +79,8 @@ def main() -> None:
             # Papers are full of characters that a Windows code page lacks.
             stream.reconfigure(encoding="utf-8", errors="replace")
     collect_garbage_rarely()
+    # Or libraries would log tracebacks for failures that we explain ourselves.
+    logging.getLogger().addHandler(logging.NullHandler())
     logger = logging.getLogger("kbcurate")
     logger.addHandler(Notices())
     logger.setLevel(logging.INFO)

@@ -5,6 +5,7 @@ import random
 import signal
 import time
 
+import psutil
 import pytest
 
 from kbcurate import KnowledgeBase
@@ -15,13 +16,14 @@ from tests.support.postgresql import PostgresServer
 
 # For each of three commands. FAULT_KILLS=18 gives the full trial; the default keeps CI quick.
 KILLS = int(os.environ.get("FAULT_KILLS", 2))
+PAPERS = 200
 SUGGEST = ("suggest", "--all", "--workers", 1)
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
 
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
-    return write_corpus(tmp_path_factory.mktemp("corpus"), 120)
+    return write_corpus(tmp_path_factory.mktemp("corpus"), PAPERS)
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +72,7 @@ def test_ctrl_c_with_workers(location, corpus, undisturbed):
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # A shell's background jobs ignore it.
 
     process = start(location, "suggest", "--all", "--workers", 2, preexec_fn=as_in_a_terminal)
-    wait_for_rows(process, location, "kb_evidence")
+    wait_for_rows(process, location, "kb_evidence", least=100)  # By then both workers are up.
 
     os.killpg(process.pid, signal.SIGINT)
 
@@ -104,7 +106,9 @@ def test_a_postgresql_restart(corpus, undisturbed):
         process = start(location, "ingest", corpus, "--workers", 1)
         wait_for_rows(process, location, "kb_document")
 
+        psutil.Process(process.pid).suspend()  # Or it might finish while the server shuts down.
         server.control("stop")
+        psutil.Process(process.pid).resume()
         code, errors = finish(process)
         server.control("start")
 
@@ -131,7 +135,7 @@ def test_a_curator_who_holds_the_write_lock(location, corpus, undisturbed, monke
             if held.is_postgresql:
                 held.run("LOCK TABLE kb_entry IN EXCLUSIVE MODE")
 
-            assert kb.status().full_texts == 120
+            assert kb.status().full_texts == PAPERS
             with pytest.raises(DatabaseError, match="Someone else is writing"):
                 kb.suggest(all_studies=True, workers=1)
 
