@@ -125,6 +125,8 @@ def _marks(article: Article, sure: Sequence[str], unsure: Sequence[str] = ()) ->
 
 
 def _same(first: str, second: str) -> bool:
-    short, long = sorted((first, second), key=len)
-    contained = short in long and 2 * len(short) >= len(long)
-    return bool(short) and (contained or fuzz.ratio(short, long) >= SAME_SENTENCE)
+    """Nearly equal; or, where they were cut differently, one is most of the other."""
+    is_part = first in second or second in first
+    return bool(first and second) and fuzz.ratio(first, second) >= (
+        66 if is_part else SAME_SENTENCE
+    )

@@ -111,7 +111,7 @@ def read(
     as_json: AsJson = False,
     grobid: Grobid = None,
 ) -> None:
-    """Show what is read from a file, storing nothing.
+    """Preview the sentences and tables of a file.
 
     Example: kbcurate read paper.pdf
     """

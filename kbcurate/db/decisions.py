@@ -29,7 +29,7 @@ def decide(
 
 
 def accept_imported(transaction: Transaction, entry_ids: Iterable[int], source: str) -> None:
-    """Record an import as a decision, which accepts at once whatever the review's rule."""
+    """An import's decision is enough alone, even where a review asks for two curators."""
     decide(transaction, entry_ids, "accept", IMPORT, source)
 
 

@@ -39,7 +39,7 @@ def title_key(title: str | None) -> str:
 
 
 def titles_agree(first: str | None, second: str | None) -> bool:
-    """A missing title, or one that was cut short, is no disagreement."""
+    """True also if either is missing, or is only the start of the other."""
     from rapidfuzz import fuzz
 
     keys = title_key(first), title_key(second)

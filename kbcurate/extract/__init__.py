@@ -1,1 +1,1 @@
-"""Article and model to scored findings."""
+"""Finding risks, accuracy results and field values in an article."""

@@ -27,9 +27,8 @@ from kbcurate.ingest.identity import bare_name, is_about, shared_text
 
 logger = logging.getLogger(__name__)
 
-SAME_TEXT = (
-    0.5  # On 23 papers, a PDF shared 0.93 or more with its XML, and 0.18 at most with another.
-)
+# On 23 papers, a PDF shared 0.93 or more with its XML, and 0.18 at most with another.
+SAME_TEXT = 0.5
 PAPER_SENTENCES = 40  # Shorter texts are notices, or say too little to be told apart.
 NOTICE = re.compile(
     r"\W*(erratum|corrigendum|retraction|correction to|this corrects|comment on|reply to)\b",

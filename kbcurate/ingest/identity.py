@@ -34,7 +34,7 @@ def pmid_in_name(path: Path) -> str | None:
 
 
 def may_be_date(path: Path) -> bool:
-    """Whether a bare name reads as a date, as scanners write them."""
+    """Scanners name files by the day, and such digits can pass for a PMID."""
     digits = pmid_in_name(path) or ""
     return (
         len(digits) == 8

@@ -7,11 +7,14 @@ from typing import TypeVar
 
 from rapidfuzz import fuzz
 
+from kbcurate.extract.fields.words import content_words
 from kbcurate.findings import Accuracy, FieldValue, Risk, Values
+from kbcurate.vocab.variants import find_variants, variant_key
 
 Part = TypeVar("Part")
 
-FILLER = frozenset({"a", "an", "and", "of", "or", "the", "cancer", "carcinoma", "test", "assay"})
+FILLER = frozenset({"cancer", "carcinoma", "test", "assay"})
+NEGATIONS = frozenset({"non", "negative"})
 SAME_SPELLING = 90
 PASSAGE_WORDS = 15
 PERCENT_ROUNDING = 0.51
@@ -41,16 +44,17 @@ def judge(found: Iterable[Values], known: Sequence[Values]) -> list[bool]:
 
 
 def _same_risk(first: Risk, second: Risk) -> bool:
+    if first.estimate is None or first.estimate != second.estimate:
+        return False
     # Catalogues name the nearest gene and papers often another, so a shared variant settles it.
-    same_variant = bool(_positions(first.variant) & _positions(second.variant))
+    variants = _variant_keys(first.variant), _variant_keys(second.variant)
+    same_variant = not variants[0].isdisjoint(variants[1])
     return (
-        first.estimate is not None
-        and first.estimate == second.estimate
-        and all(
+        all(
             _compatible(getattr(first, part), getattr(second, part), lambda a, b: bool(a == b))
             for part in ("measure", "ci_lower", "ci_upper", "age", "sex")
         )
-        and (same_variant or not (_positions(first.variant) and _positions(second.variant)))
+        and (same_variant or not all(variants))
         and (same_variant or _compatible(first.gene, second.gene, _same_words))
         and _compatible(first.cancer, second.cancer, _one_contains_other)
         and _compatible(first.subgroup, second.subgroup, _one_contains_other)
@@ -83,11 +87,12 @@ def _same_percentage(first: float, second: float) -> bool:
 
 
 def _same_value(first: str, second: str) -> bool:
-    short, long = sorted((_words(first), _words(second)), key=len)
-    if len(short) >= PASSAGE_WORDS:
-        return 2 * len(short & long) > len(short)
-    if short and short <= long:
-        return 2 * len(short) >= len(long) and "non" not in long - short
+    ours, theirs = _words(first), _words(second)
+    shared, fewest = len(ours & theirs), min(len(ours), len(theirs))
+    if fewest >= PASSAGE_WORDS:
+        return shared > fewest / 2
+    if shared and shared == fewest:
+        return len(ours ^ theirs) <= shared and _one_contains_other(first, second)
     same_digits = re.findall(r"\d+", first) == re.findall(r"\d+", second)
     return same_digits and fuzz.ratio(first.casefold(), second.casefold()) >= SAME_SPELLING
 
@@ -103,15 +108,15 @@ def _same_words(first: str, second: str) -> bool:
 
 
 def _one_contains_other(first: str, second: str) -> bool:
-    short, long = sorted((_words(first), _words(second)), key=len)
-    return short <= long and "non" not in long - short
+    """As "hereditary breast" does "breast", but not as "non-Hodgkin" does "Hodgkin"."""
+    ours, theirs = _words(first), _words(second)
+    return not (ours - theirs and theirs - ours) and NEGATIONS.isdisjoint(ours ^ theirs)
 
 
-def _words(text: str) -> set[str]:
-    words = re.findall(r"[^\W\d_]+|\d+", text.casefold())
-    return {word.removesuffix("s") or word for word in words} - FILLER
+def _words(text: str) -> frozenset[str]:
+    return content_words(text) - FILLER
 
 
-def _positions(variant: str | None) -> set[str]:
-    """The positions and rs numbers in a variant's name, which survive its many spellings."""
-    return set(re.findall(r"\d{2,}", variant or ""))
+def _variant_keys(name: str | None) -> set[str]:
+    """One for each name in a cell such as "Lys751Gln (rs13181)"."""
+    return {variant_key(variant.name) for variant in find_variants(name or "")}

@@ -17,7 +17,7 @@ class Scorer(Protocol[Example_contra]):
     def score(self, examples: Sequence[Example_contra]) -> list[float]: ...
 
     def save(self) -> bytes:
-        """Never a pickle: a shared database must not be able to run code on a laptop."""
+        """Plain data, since loading a pickle would run whatever the database held."""
 
     @classmethod
     def load(cls, saved: bytes) -> Self: ...

@@ -1,4 +1,4 @@
-"""Bytes to Article, one module a format."""
+"""A reader for each file format."""
 
 from kbcurate.readers.files import read_bytes, read_file, recognise
 

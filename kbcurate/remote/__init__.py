@@ -1,4 +1,4 @@
-"""PubMed, PMC, Europe PMC and GROBID: the only network code."""
+"""Fetching papers, and calling GROBID."""
 
 from kbcurate.remote.pubmed import fetch_articles
 

@@ -1,4 +1,4 @@
-"""Users' tables to entries, and back."""
+"""Importing and exporting spreadsheets."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -102,7 +102,7 @@ def test_a_misnamed_file_does_not_join_another_paper(sqlite_kb, tmp_path, caplog
     assert "not taken as PMID 99000001" in caplog.text
 
 
-def test_a_title_that_was_cut_short_is_no_disagreement(sqlite_kb, tmp_path):
+def test_a_truncated_title_still_confirms_the_name(sqlite_kb, tmp_path):
     sqlite_kb.ingest(write(tmp_path, "export.ris", ris(TITLE[:30], pmid=99000001)))
     sqlite_kb.ingest(write(tmp_path, "99000001.md", markdown(TITLE)))
 
