@@ -20,7 +20,12 @@ from kbcurate.findings import Accuracy
 from kbcurate.models.linear import LinearScorer
 from training.corpus import Paper, labelled_papers, read_folder
 
-INVERSE_PENALTY = 2.0
+# The labels hold few quoted or planned figures, so what their signs mean is given beforehand.
+PRIOR = LinearScorer(
+    {"attributed": -10, "other speaks": -3, "planned": -3, "never among the results": -3},
+    intercept=3,
+    inverse_penalty=2,
+)
 COLUMNS = ("test", "sensitivity", "specificity", "tp", "fp", "fn", "tn")
 
 
@@ -54,9 +59,7 @@ def fit_starter(
     judged += _judged_abstracts(data, groups)
     examples = [features_of(statement) for statement, _ in judged]
     labels = [right for _, right in judged]
-    scorer = LinearScorer(inverse_penalty=INVERSE_PENALTY).fit(
-        examples, labels, [1.0] * len(labels)
-    )
+    scorer = PRIOR.fit(examples, labels, [1.0] * len(labels))
     return {ACCURACY: AccuracyExtractor(scorer)}
 
 

@@ -119,7 +119,7 @@ def _words(name: str) -> str:
 
 
 def _synonyms(listing: str) -> dict[str, str]:
-    synonyms = {}
+    synonyms: dict[str, str] = {}
     for line in listing.replace("\n    ", " ").strip().splitlines():
         name, _, others = line.partition(": ")
         synonyms |= {_words(term): name for term in (name, *others.split(", ")) if term}
@@ -150,7 +150,7 @@ def find_cancers(text: str, vocabulary: Vocabulary) -> list[Mention]:
     """Cancers in order. A bare site ("breast") or a bare "cancer" is not `sure`."""
     words = list(_WORD.finditer(text))
     lowered = [word[0].lower() for word in words]
-    imported = _first_words(vocabulary)
+    imported = vocabulary.first_words_of_cancers
     found: list[Mention] = []
     for index, word in enumerate(words):
         if found and word.start() < found[-1].end:
@@ -162,21 +162,6 @@ def find_cancers(text: str, vocabulary: Vocabulary) -> list[Mention]:
             ahead = slice(index, index + _LONGEST_NAME)
             found += _longest_name(text, words[ahead], lowered[ahead], vocabulary)
     return _share_heads(text, found)
-
-
-_indexed: tuple[Vocabulary, frozenset[str]] = Vocabulary(), frozenset()
-
-
-def _first_words(vocabulary: Vocabulary) -> frozenset[str]:
-    """Of its cancers. One vocabulary serves a whole run, so only the last is remembered."""
-    global _indexed
-    if not vocabulary.cancers:
-        return frozenset()
-    last, words = _indexed
-    if last is not vocabulary:
-        words = frozenset(_words(name).partition(" ")[0] for name in vocabulary.cancers)
-        _indexed = vocabulary, words
-    return words
 
 
 def _longest_name(

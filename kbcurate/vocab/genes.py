@@ -92,8 +92,8 @@ def find_symbols(text: str, vocabulary: Vocabulary) -> list[Mention]:
                 sure = sure and symbol not in NOT_GENES
                 found += [Mention(name, start, end, sure) for name in (known, *siblings)]
         elif _could_be_gene(symbol):
-            sure = _FAMILY.fullmatch(symbol) or (len(symbol) > 2 and _marked(text, start, end))
-            found.append(Mention(symbol, start, end, bool(sure)))
+            shown = _FAMILY.fullmatch(symbol) or (len(symbol) > 2 and _marked(text, start, end))
+            found.append(Mention(symbol, start, end, bool(shown)))
     return found
 
 

@@ -1,6 +1,5 @@
 """The default extractor of accuracy results."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -18,6 +17,7 @@ from kbcurate.extract.accuracy.statements import Statement
 from kbcurate.extract.accuracy.tables import table_statements
 from kbcurate.extract.extractor import Hints, Lesson, Task
 from kbcurate.extract.fields import FieldExtractor
+from kbcurate.extract.fields.words import content_words
 from kbcurate.findings import Accuracy, FieldValue, Finding
 from kbcurate.models.linear import Features, LinearScorer
 
@@ -110,8 +110,7 @@ def _merged(group: list[Statement], index_test: Callable[[], str]) -> Accuracy:
     precise = max(group, key=lambda s: s.sensitivity.decimals + s.specificity.decimals)
     first = group[0]
     test = next((statement.test for statement in group if statement.test), first.test)
-    # A table's row may be labelled with a test that is not known to be one.
-    if test == "" and (first.table is None or not re.search(r"[^\W\d]{3}", first.qualifier)):
+    if test == "":
         test = index_test()
     label = replace(first, test=test).label if test or first.table is not None else ""
     return Accuracy(
@@ -129,7 +128,9 @@ def _sole_index_test(article: Article, hints: Hints) -> str:
         return ""
     name = found[0].values.value if isinstance(found[0].values, FieldValue) else ""
     kinds = {phrase.kind for phrase in Phrases(article, hints).of(name)}
-    return name if kinds - {NOT_A_TEST, VAGUE} else ""
+    # A test that the title does not name may be a mere laboratory step.
+    titled = not article.title or content_words(name) & content_words(article.title)
+    return name if titled and kinds - {NOT_A_TEST, VAGUE} else ""
 
 
 def _judge(lesson: Lesson) -> list[tuple[Statement, bool, float]]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from kbcurate.extract.intervals import CONFIDENCE, TO
 from kbcurate.numerals import NUMBER, to_float
 
 BLANK = " "
@@ -13,24 +14,18 @@ FRACTION_REACH = 60  # Characters between a rate and its fraction, with room for
 _DECIMAL_COMMA = r"(?<![\w^.,·])(?:\d{1,3},\d\d?|0,\d{3})(?![,.]?\d)"
 _NUMBER = rf"(?=[\d.])(?:{_DECIMAL_COMMA}|{NUMBER})"
 _PERCENT = r"\s?(?:%|per ?cent\b)"
-_DASH = r"\s?(?:[-‐‑‒–—−~]{1,2}|to)\s?"
 _BOUND = rf"\d{{0,3}}[.·,]?\d{{1,6}}(?:{_PERCENT})?"
-_LEVEL = rf"(?:9[059](?:\.\d)?(?:{_PERCENT})?[\s-]?)"
-_CONFIDENCE = (
-    rf"{_LEVEL}?(?:exact )?(?:(?<![A-Za-z])(?:C\.?I|CL|CrI|Cl|IC)s?(?![A-Za-z])\.?"
-    r"|(?i:(?:confidence|credible)[- ](?:interval|limit)s?))(?:\s?95\s?%)?"
-)
 _ASIDE = re.compile(
-    rf"(?=[\d(\[CcIPpn±+^])(?:[,;]?{_CONFIDENCE}(?:\s?[(\[]{_CONFIDENCE}[)\]])?"
-    rf"(?:(?:[\s,:;=(\[]|of|from){{0,6}}{_BOUND}(?:{_DASH}|\s?[,;]\s?|\sand\s){_BOUND})?"
+    rf"(?=[\d(\[CcIPpn±+^])(?:[,;]?{CONFIDENCE}(?:\s?[(\[]{CONFIDENCE}[)\]])?"
+    rf"(?:(?:[\s,:;=(\[]|of|from){{0,6}}{_BOUND}(?:{TO}|\s?[,;]\s?|\sand\s){_BOUND})?"
     r"|(?:±|\+/-)\s?[\d.]{1,8}\s?%?"
     r"|(?<![A-Za-z])[Ppn]\s?[=<>≤]\s?[\d.,]{0,8}\d"
     r"|\^[\w,]{1,5}|\[\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\])"
 )
 _INTERVAL = re.compile(
     rf"(?<=[\d%t])(?:\s{{0,40}}(?:[(\[][\s,;]{{0,20}}(?:range,? )?"
-    rf"|[,;]\s{{1,20}}(?={_BOUND}{_DASH}))"
-    rf"{_BOUND}(?:{_DASH}|\s?[,;]\s?){_BOUND}(?=\s?[)\];]|,\s\s))"
+    rf"|[,;]\s{{1,20}}(?={_BOUND}{TO}))"
+    rf"{_BOUND}(?:{TO}|\s?[,;]\s?){_BOUND}(?=\s?[)\];]|,\s\s))"
 )
 _FRACTION = re.compile(
     r"(?=\d)(?<![\w.,·/])(\d{1,3}(?:,\d{3})?|\d{4,7})[*†‡]?(?:\s?/\s?| (?:out )?of (?:the )?)"
@@ -41,7 +36,7 @@ _FIGURE = re.compile(
     r"(?P<bound>(?:[<>≥≤⩾⩽](?:\s?or\s?)?=?"
     r"|\b(?:over|above|below|least|than|up to|from|exceed\w{0,3}))\s?)?"
     rf"(?P<between>between {_NUMBER}(?:{_PERCENT})? and )?"
-    rf"(?<![A-Za-z][-‐‑])(?P<number>{_NUMBER})(?P<percent>{_PERCENT})?(?P<range>{_DASH}{_BOUND})?"
+    rf"(?<![A-Za-z][-‐‑])(?P<number>{_NUMBER})(?P<percent>{_PERCENT})?(?P<range>{TO}{_BOUND})?"
 )
 _RANGE = re.compile(r"(?:rang|vari|vary)(?:e[ds]?|ing) from \d")
 _HAS_DECIMAL_COMMA = re.compile(_DECIMAL_COMMA)

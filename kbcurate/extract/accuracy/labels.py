@@ -2,15 +2,22 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from kbcurate.extract.accuracy.layout import Block, Row, is_data, is_heading, text_of
 from kbcurate.extract.accuracy.names import Name
-from kbcurate.extract.accuracy.phrases import Phrases
+from kbcurate.extract.accuracy.phrases import Phrases, split_strata
 from kbcurate.extract.accuracy.thresholds import split_threshold
+from kbcurate.extract.fields.words import content_words
 
 LONGEST_LABEL = 150
 
 _SUBGROUP = re.compile(r"(?i)\b(?:age|stage|grade|size|density|duration|CD4|BMI)\b")
+_GROUP_HEADER = re.compile(
+    r"(?i)(?:\w{1,12} )?(?:site|specimen|sample|(?:sub)?group|population|reader|observer|rater|"
+    r"author|year|study|age|stage)s?(?: type)?"
+)
+_WORD = re.compile(r"[^\W\d]{3}")
 _MARKER = re.compile(
     r"\^[\w,]{1,5}|[*†‡§¶#]|\(?\b[nN] ?= ?[\d,]{1,9}\)?|\([%+]\)|(?<=[A-Z]) [a-e]$"
 )
@@ -51,12 +58,22 @@ class RowLabels:
                 thresholds.append(threshold)
             if label and not is_data(label):
                 names.append(label)
-        names.sort(key=lambda name: not self._names_test(name))
-        if not (names and self._names_test(names[0])):
-            names.insert(0, self.phrases.test_of_caption(caption))
+        captioned = self.phrases.test_of_caption(caption)
+        strata = content_words(split_strata(caption)[1] if captioned else "")
+        tests = [n for n in names if self._names_test(n) and not content_words(n) & strata]
+        names = [*(tests or [captioned]), *names]
         # Of two, one is as likely to be an age or a stage.
         test, *others = dict.fromkeys(names + (thresholds if len(thresholds) > 1 else []))
-        return Name(test, ", ".join(others), thresholds[0] if len(thresholds) == 1 else None)
+        qualifier = ", ".join(others)
+        # Unless its header says otherwise, a label may be a test that is not known to be one.
+        in_doubt = not test and _WORD.search(qualifier) and not self._lists_groups
+        threshold = thresholds[0] if len(thresholds) == 1 else None
+        return Name(None if in_doubt else test, qualifier, threshold)
+
+    @cached_property
+    def _lists_groups(self) -> bool:
+        headers = [tidy(text_of(self.header[place])) for place in self.places]
+        return bool(headers) and all(map(_GROUP_HEADER.fullmatch, headers))
 
     def _label(self, row: Row, place: int) -> str:
         """Under the header "Age", ">50" is a subgroup and no threshold."""

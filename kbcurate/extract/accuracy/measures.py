@@ -17,7 +17,7 @@ MAY_NAME_RATE = re.compile(
 )
 
 _SIGN = r"(?:positive|negative)"
-_AFTER_FIGURE = r"(?:(?<=% )|(?<=cent ))"
+_RATED = r"(?:(?<=% )|(?<=cent )|(?<=more )|(?<=less )|(?<=most ))"  # What precedes "sensitive".
 _SHORT = r"(?: \([A-Z+-]{2,4}\))?"
 _NOT_A_RATE = (
     r"(?:relative|insulin|contrast|drug|1(?:00)? ?[-–−]) ?(?:sensitivit|specificit)\w{1,3}"
@@ -41,10 +41,10 @@ _OTHER = (
 _MEASURE = re.compile(
     rf"(?<![^\W\d_])(?:(?P<{OTHER}>{_NOT_A_RATE}|{_OTHER})"
     rf"|(?P<{SENSITIVITY}>sensi(?:ti?v|bil)it(?:y|ies)(?! (?:c-reac|crp|cardiac|tropo))"
-    rf"|true[- ]positive (?:rate|fraction)s?|{_AFTER_FIGURE}sensitive"
+    rf"|true[- ]positive (?:rate|fraction)s?|{_RATED}sensitive"
     r"|sens?|(?-i:S[en]|S[EN]N?|TPR))"
     rf"|(?P<{SPECIFICITY}>specifi?cit(?:y|ies)"
-    rf"|true[- ]negative (?:rate|fraction)s?|{_AFTER_FIGURE}specific|spec?|(?-i:S[pP]|TNR)))"
+    rf"|true[- ]negative (?:rate|fraction)s?|{_RATED}specific|spec?|(?-i:S[pP]|TNR)))"
     # A definition in brackets belongs to the name.
     r"(?![^\W\d_])(?:\.?\s?[(\[][^()\[\]\d]{1,30}[)\]])?",
     re.IGNORECASE,

@@ -29,6 +29,11 @@ _TRAILING = re.compile(
 )
 _OPENING = re.compile(rf"(?:(?:For|With|On|Using|By(?: using)?) {_ARTICLE}|The |An? )?")
 _CONTRAST = re.compile(r"\b(?:vs|versus|compared|against|than)\b")
+# A way to single out a test that is not the paper's main one.
+_ONE_OF_SEVERAL = re.compile(
+    r"\b(?:conventional|routine|traditional|standard (?!dev|err)|alone|combin|latter|former|other|"
+    r"add(?:ing|ition of)|either|both|each)"
+)
 _SETTINGS = ("in", "among", "at")
 _LEADING = re.compile(
     r"(?:For|In|Among) (?!our|this|contrast|addition|conclusion|comparison|summary)"
@@ -85,12 +90,13 @@ class SentenceNames:
             threshold = threshold_after(self.text, test.end) if test else None
             if not threshold and len(thresholds) == len(places):
                 threshold = thresholds[number]
-            yield Name(test.text if test else None if self.tests else "", qualifier, threshold)
+            unnamed = None if self.tests or _ONE_OF_SEVERAL.search(self.text) else ""
+            yield Name(test.text if test else unnamed, qualifier, threshold)
 
     def _test(self, place: Place, previous: Place | None, parallel: bool) -> _Choice:
         """`previous` is the result before, if the same mention of a measure gives both."""
         first = self._firsts.setdefault(place.measure, place)
-        owner = self._owner(first) or self._subject(first)
+        owner = self._owner(first) or self._before_bracket(first) or self._subject(first)
         trailing = self._trailing(place)
         if place.total > 1 and not trailing:
             return self._from_list(owner, place)
@@ -100,6 +106,7 @@ class SentenceNames:
             # "..., and those of CT were 80% and 90%".
             passed = self._trailing(previous)
             since = passed.end("words") if passed else previous.end
+            since = max(since, self.text.rfind(";", 0, place.start))
             if between := [test for test in self.tests if since <= test.start < place.start]:
                 return between[-1], qualifier
             if not (parallel and trailing):
@@ -144,6 +151,13 @@ class SentenceNames:
                 return phrase
         adjoining = (phrase for phrase in self.all if phrase.end + 1 == place.measure)
         return next((p for p in adjoining if p.may_be_test), None)
+
+    def _before_bracket(self, place: Place) -> Phrase | None:
+        """As in "A outperformed B (AUC 0.7; sensitivity 75%", where A has figures of its own."""
+        bracket = self.text.rfind("(", 0, place.measure)
+        if len(self._firsts) == 1 or ")" in self.text[bracket : place.measure]:
+            return None
+        return next((test for test in self.tests if test.end + 1 == bracket), None)
 
     def _subject(self, place: Place) -> Phrase | None:
         """As in "CT had" and "For CT, "."""

@@ -44,12 +44,22 @@ _NOT_STUDIED_BEFORE = re.compile(
     r"(?: the| an?)? $",
     re.IGNORECASE,
 )
-_STANDARD_AFTER = re.compile(r" (?:results? |was used )?as (?:the |a )?\W?(?:gold|ref|standard)")
+_STANDARD_AFTER = re.compile(
+    r" (?:(?:results? |was used )?as (?:the |a )?\W?(?:gold|ref|standard)|confirmed|verified)"
+)
 _DEFINITION = re.compile(r"[®™]?(?: ?\([^()\s]{1,15}\))?")
 _COUNT = re.compile(r"\d+|two|three|four")
 _LOOSE_END = re.compile(r"[a-z]{3,}ed|positive|negative|alone|drawn")
 # Papers seldom spell these out.
 _CONDITION = re.compile(r"H[IBC]V|TB|CIN\d?\+?|[HL]SIL|CAD|AD|MCI|ICU")
+_SEVERAL_TESTS = re.compile(r"(?:test|marker|method|score|assay|model|technique)s$", re.IGNORECASE)
+_STRATA = re.compile(r"(?<!ed) (?:by|according to) |stratified ")
+
+
+def split_strata(caption: str) -> tuple[str, str]:
+    """What a table is of, and what its rows are divided by, as in "LAM by CD4 count"."""
+    subject, *strata = _STRATA.split(caption, maxsplit=1)
+    return subject, "".join(strata)
 
 
 class Phrase(NamedTuple):
@@ -85,8 +95,10 @@ class Phrases:
 
     def test_of_caption(self, caption: str) -> str:
         """As in "Table 2. CT for ..." and "Accuracy of CT for ..."."""
-        name = self.only_test_of(caption)
-        before = caption.partition(name)[0] if name else ""
+        name = self.only_test_of(split_strata(caption)[0])
+        if not name or _SEVERAL_TESTS.search(name):
+            return ""
+        before = caption.partition(name)[0]
         return name if before.endswith((". ", ": ", "of ", "the ", "The ")) or not before else ""
 
     def _find(self, text: str) -> list[Phrase]:

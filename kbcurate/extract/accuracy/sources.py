@@ -35,6 +35,14 @@ _PLANNED = re.compile(
     re.IGNORECASE,
 )
 
+# Unlike the signs above, these leave little doubt.
+_ATTRIBUTED = re.compile(
+    r"(?:(?:previous|earlier|prior|published|other) (?:stud(?:y|ies)|reports?)|manufacturers?|"
+    r"et al\.?|colleagues)[^,;]{0,25} (?:report|found|show|claim|state|describ|demonstrat)"
+    r"|sample size\b[^;]{0,60}\b(?:assum|expect|anticipat|based on)",
+    re.IGNORECASE,
+)
+
 
 def source_cues(article: Article, position: int, start: int) -> set[str]:
     """Features of a figure that starts at `start` of a sentence."""
@@ -51,6 +59,8 @@ def source_cues(article: Article, position: int, start: int) -> set[str]:
             cues.add(f"{speaker} spoke")
     if _PLANNED.search(sentence.text):
         cues.add("planned")
+    if speaker != "author" and _ATTRIBUTED.search(sentence.text, 0, start):
+        cues.add("attributed")
     return cues
 
 

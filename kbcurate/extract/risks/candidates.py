@@ -21,10 +21,12 @@ _LIST_GAP = re.compile(
 )
 _COMPARATOR = re.compile(
     r"(?:\b(?:vs\.?|versus|than(?: that| those)?|compared (?:with|to)|relative to|exclu\w+|except|"
-    r"without|adjust\w+ for|but not|history of)(?: (?:the|in|for|of|with|a|among)){0,3} "
+    r"without|adjust\w+ for|(?<!\) )(?<!\), )but not|history of|after|following|since)"
+    r"(?: (?:the|in|for|of|with|a|among)){0,3} "
     r"|\bnon[- ]?)$",
     re.IGNORECASE,
 )
+_OPENING_PHRASE = re.compile(r"(?:Compared|Relative|Unlike|Among|In|After) [^,]{1,80}, (?:the )?")
 _RISK_OF = re.compile(r"(?:risks?|incidence|ratios?|[OHR]Rs?|SIRs?) (?:of|for) (?:developing )?$")
 _LOOK_BACK = 40
 
@@ -100,6 +102,8 @@ def lists(text: str, mentions: Sequence[Mention]) -> list[list[Mention]]:
             found[-1].append(mention)
         else:
             found.append([mention])
+    if found and len(pair := found[0]) == 2 and _OPENING_PHRASE.fullmatch(text, 0, pair[1].start):
+        found[:1] = pair[:1], pair[1:]  # "Compared with MLH1 carriers, MSH2 carriers had".
     return found
 
 
@@ -115,8 +119,8 @@ def offer(options: Options, slot: str, text: str, listed: Sequence[Mention], *cl
     """Add each name of a list as an option, and all of them pooled as another."""
     start = listed[0].start
     extra: tuple[str, ...] = ()
-    if preceded_by(_COMPARATOR, text, start):
-        clues = ("comparator",)
+    if "head_of_second_risk" not in clues and preceded_by(_COMPARATOR, text, start):
+        clues = ("also_comparator" if clues[0].startswith("also_") else "comparator",)
     elif not any(mention.sure for mention in listed):
         clues = tuple(f"unsure_{clue}" for clue in clues[:1])
     elif slot == "cancer" and _is_outcome(text, listed):

@@ -6,13 +6,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kbcurate.article import Table
-from kbcurate.extract.risks.estimates import Number, find_p_value, scan, uses_decimal_commas
+from kbcurate.extract.risks.estimates import (
+    PERCENT,
+    Number,
+    find_p_value,
+    scan,
+    uses_decimal_commas,
+)
 from kbcurate.extract.risks.layout import Row, is_value
 from kbcurate.extract.risks.measures import CUMULATIVE, OTHER_STATISTIC, find_measures
 from kbcurate.extract.risks.roles import INTERVAL, LOWER, RISK, UPPER, P, role_of
 from kbcurate.findings import MEASURES
 
-PERCENT = re.compile(r"(?<!9[059])(?<!9[059] )%|[Pp]er ?cent")
 _BY_AGE = re.compile(r"\bages?\b|years|lifetime", re.IGNORECASE)
 _NAMES_ITS_MEASURE = re.compile(r"\b(OR|HR|RR|SIR)\b[\s=:,]{1,3}(?=\.?\d)")
 _SHARE = re.compile(r"/| ?\([\d.,·]{1,7} ?%\)")  # What follows a count.
@@ -71,7 +76,11 @@ class CellReader:
             if len(names) == 1:
                 return names.pop(), how
         by_age = role_of(caption) == RISK and _BY_AGE.search(caption)
-        return (CUMULATIVE, "caption") if by_age else ("", "")
+        return (CUMULATIVE, "by_age") if by_age else ("", "")
+
+    @cached_property
+    def _announces_cumulative(self) -> bool:
+        return any(measure.name == CUMULATIVE for measure in find_measures(self.table.caption))
 
     def _measure(self, row: Row, column: int, heading: str) -> tuple[str, str]:
         """The nearest text that announces anything decides."""
@@ -87,7 +96,9 @@ class CellReader:
             if role not in ("", RISK, INTERVAL):
                 return "", ""
         around = " ".join((*headers, *labels, heading, self.table.rows[row.index][column]))
-        return (CUMULATIVE, "percentage") if risk and PERCENT.search(around) else self._described
+        if PERCENT.search(around) and (risk or self._announces_cumulative):
+            return CUMULATIVE, "percentage" if risk else "caption"
+        return self._described
 
     def _holds_bounds(self, row: Row, column: int) -> bool:
         """A lone number under "95% CI" is a bound."""

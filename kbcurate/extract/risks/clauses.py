@@ -14,11 +14,13 @@ from kbcurate.extract.risks.candidates import (
     lists,
     offer,
     pooled,
+    preceded_by,
 )
 from kbcurate.extract.risks.cues import without_comparisons
 from kbcurate.extract.risks.estimates import P_VALUE, PREPOSITION, Number
 from kbcurate.extract.risks.measures import CUMULATIVE
 from kbcurate.extract.risks.paper import Paper
+from kbcurate.extract.risks.qualifiers import DURATION
 from kbcurate.vocab.mentions import Mention
 
 _COORDINATED = re.compile(
@@ -31,6 +33,7 @@ _BREAK = re.compile(
     r"\b(?:and|but|whereas|while|or|than|compared|versus|vs)\b)"
 )
 _P_VALUE = re.compile(P_VALUE)
+_OF_A_PERCENTAGE = re.compile(r"\d% for $")  # A range, say, that is not itself an estimate.
 _TOUCHING = 22  # Characters between a name and its estimate, as in "ATM (odds ratio [OR], 2".
 _WORDING = 90
 _SENTENCES_BACK = 6
@@ -93,14 +96,18 @@ def _first_break(text: str, start: int, interval_end: int, limit: int) -> int | 
 def offer_local(paper: Paper, index: int, clause: Clause, candidate: Candidate) -> None:
     """Offer the names in the estimate's own sentence."""
     text = paper.article.sentences[index].text
+    over_years = DURATION.search(text, clause.start, clause.run_start)
     for slot in SLOTS:
-        if slot == "age" and candidate.measure != CUMULATIVE:
+        if slot == "age" and (candidate.measure != CUMULATIVE or over_years):
             continue
         if not (mentions := paper.mentions(slot, text)):
             continue
         options = candidate.options[slot]
         listings = lists(text, mentions)
         for listed, clues in _placed(text, listings, clause):
+            # In "30%, lower than in MLH1 carriers (53%)" the comparator has a risk of its own.
+            if candidate.measure == CUMULATIVE and clause.start and "head_touching" in clues:
+                clues.append("head_of_second_risk")
             offer(options, slot, text, listed, *clues)
         if name := _respective(text, listings, clause):
             options[name].add("respectively" if "respectively" in text else "in_order")
@@ -122,7 +129,7 @@ def _placed(
 
 
 def _place_before(text: str, listed: list[Mention], clause: Clause) -> list[str]:
-    if listed[0].start < clause.start:
+    if listed[0].start < clause.start or preceded_by(_OF_A_PERCENTAGE, text, listed[0].start):
         return ["earlier"]
     gap = text[listed[-1].end : clause.run_start]
     if gap.count(")") > gap.count("(") + gap.startswith(")") * (len(listed) == 1):
@@ -174,7 +181,8 @@ def offer_context(paper: Paper, index: int, clause: Clause, candidate: Candidate
         for other in reversed(sentences[max(index - _SENTENCES_BACK, 0) : index])
         if other.paragraph == sentence.paragraph or other.part == sentence.part == Part.ABSTRACT
     ]
-    for slot in (*SUBJECTS, "age") if candidate.measure == CUMULATIVE else SUBJECTS:
+    by_age = candidate.measure == CUMULATIVE and not DURATION.search(sentence.text)
+    for slot in (*SUBJECTS, "age") if by_age else SUBJECTS:
         options = candidate.options[slot]
         # Context is only a tie-break where the sentence names its own.
         prefix = "also_" if paper.names(slot, sentence.text) else ""

@@ -1,20 +1,15 @@
 """The grammar of numbers: values, their intervals and their p-values."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from kbcurate.extract.intervals import CONFIDENCE, TO
 from kbcurate.extract.risks.measures import find_measures
 from kbcurate.numerals import NUMBER, to_float
 
-CONFIDENCE = (
-    r"(?:(?:\d\d(?:\.\d)?\s?(?:%|per ?cent);?|95)[\s-]?)?"
-    r"(?:(?<![A-Za-z])(?:C\.?\s?I|CL|CrI|FCI|c\.i|ci|Cl|IC)s?(?![A-Za-z])\.?|"
-    r"(?i:(?:confidence|credible|credibility)[- ](?:intervals?|limits?|bounds?)))"
-    r"(?:\s?\(?9\d\s?%\)?(?!\s?[-–]|\s?to))?"
-)
 # Unlike a `NUMBER`, it may touch the word before it, as in "1.2to1.5".
 _BOUND = r"(?:\d{1,3}(?:,\d{3}){1,2}|\d{1,9}|(?=\.\d))(?:[.·]\d{1,9})?(?!\d)"
-_DASH = r"\s?%?\s?(?:[-‐‑‒–—−~]{1,2}(?: to)?|to)\s?"
+_DASH = rf"(?:\s?%)?{TO}"
 _COMMA = r"\s?%?\s?[,;]\s?"
 _UNBOUNDED = r"(?:∞|[Ii]nf\w{0,5})"
 _EXPONENT = r"(?:\s?[×xX*]\s?10\s?[\^(]{0,2}\s?[-–−]?\s?\d{1,3}\)?|[eE]\s?[-–−]\s?\d{1,3})"
@@ -37,6 +32,7 @@ _TOKEN = re.compile(
     r"|(?P<fold>[\s‐‑–-]{0,2}(?:fold|times)|[×x](?= (?:inc|high|great|more))))?)"
 )
 _P_VALUE = re.compile(P_VALUE)
+PERCENT = re.compile(r"(?<!9[059])(?<!9[059] )(?:%|[Pp]er ?cent)")  # Other than a confidence level.
 _SCIENTIFIC = re.compile(rf"({NUMBER})(?:\s?(?:[×xX*]\s?10|[eE])[\s^(–−-]{{1,5}}(\d{{1,3}}))?")
 _SMALLEST_POWER = 300
 _BESIDE = re.compile(r"(?:\^\w{1,3}|[a-z*†‡§]{1,3})?[\s,;:(\[]{1,5}")
@@ -63,6 +59,16 @@ class Number:
     lower: float | None = None
     upper: float | None = None
     stop: int = 0  # Where it ends, with its interval unless words come between.
+
+    @property
+    def may_be_proportion(self) -> bool:
+        return not self.unit and max(self.value, self.upper or 0) <= 1
+
+    def as_percentage(self) -> "Number":
+        value, lower, upper = (
+            x and round(x * 100, 8) for x in (self.value, self.lower, self.upper)
+        )
+        return replace(self, value=value or 0, lower=lower, upper=upper, unit="percent")
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from kbcurate.article import Table
+from kbcurate.extract.intervals import CONFIDENCE
 from kbcurate.extract.risks.candidates import SUBJECTS
-from kbcurate.extract.risks.estimates import CONFIDENCE
 from kbcurate.extract.risks.layout import Row, is_value
 from kbcurate.extract.risks.paper import Paper
 from kbcurate.extract.risks.roles import COUNT, role_of

@@ -15,16 +15,19 @@ _ABBREVIATED = re.compile(
     r"|(?P<other>SMRs?\b|AUC|β))"
 )
 _SPELLED_OUT = re.compile(
-    r"\b(?=[ohrsclapbmkf])(?:"
+    r"\b(?=[ohrsclapbmkfy])(?:"
     r"(?P<OR>odds?[- ]?ratios?|relative odds|odds$)"
     r"|(?P<HR>hazards?[- ]?ratios?|relative hazards?)"
     r"|(?P<RR>relative[- ](?:\w{1,12} ){0,2}?risks?|(?:risk|rate)[- ]ratios?)"
     r"|(?P<SIR>standard(?:i[sz]ed)? incidence rat\w{1,4})"
     r"|(?P<CR>(?:cumulative|life[- ]?time|absolute) (?:[\w-]{1,15} ){0,4}?"
     r"(?:risks?|incidences?|probabilit\w{1,3})"
+    r"|(?<=[\de]-)year (?:(?:\w{1,12} ){1,2}cancer )?risks?\b(?! ratio)"
     r"|(?<!high[- ])(?<!low[- ])(?<!ate[- ])penetrances?(?! gene))"
     r"|(?P<other>beta\b|mortality ratio|median|mean\b|sensitivity (?!anal)|specificity"
-    r"|likelihood ratio|kappa|correlation|coefficient|prevalence|frequenc))"
+    r"|likelihood ratio|kappa|correlation|coefficient|prevalence|frequenc"
+    r"|annual (?:\w{1,12} ){0,2}?(?:risk|incidence|rate)"
+    r"|area under|c.statistic|attributable|heritability))"
 )
 
 

@@ -55,7 +55,10 @@ _JUDGEMENTS = {
     "header:outcome": -9, "header:os": -9, "caption:outcome": -9, "caption:outcome&caption:risk": 6,
     "hazard&survival_paper": -2, "hazard&sentence:os": -4, "cancer:none": -0.3,
     "sentence:carrying": -2.5, "near:carrying": -4, "caption:carrying": -4,
+    "caption:carrying&nothing_genetic": -3,
     "sentence:features": -1, "near:features": -1, "caption:features": -2,
+    "sentence:trait&carriers_as_subject": -6, "near:trait": -2, "caption:trait": -1,
+    "among_patients&nothing_genetic&cancer:far": -5,
     # Whether the cause is inherited.
     "variant:near": 0.7, "gene:near": 0.3, "nothing_genetic&cancer:far": -1,
     "no_subject": -1, "no_subject&title:syndrome": 1.5, "not_a_genetics_paper": -5,
@@ -64,6 +67,7 @@ _JUDGEMENTS = {
     "title:covariate": -1, "near:covariate&nothing_genetic": -6.5,
     "near:covariate&nothing_genetic&sentence:stratum": 5,
     "near:covariate&nothing_genetic&caption:stratum": 6,
+    "sentence_not_genetic&sentence:factor": -3,
     "near:family": -0.5, "near:family&nothing_genetic": -2.5,
     "title:intervention": -1.2, "sentence:intervention": -1, "header:intervention": -1,
     "near:intervention": -1, "near:intervention&variant:none": -4,

@@ -27,15 +27,26 @@ _CITATION = re.compile(
     rf"[a-z)][.,]{_REFERENCES}(?: |$)|\( ?{_REFERENCES} ?\)[.,]|[a-z)] \d{{1,3}} [.,]|"
     rf"(?:[a-z]{{4}}|\)){_REFERENCES}\.$"
 )
+_BARE_INTERVAL = re.compile(r" ?[(\[][\d ,–-]{3,12}[)\]]?")
+_TURNS_TO_OTHERS = re.compile(
+    r", (?:which (?:is|was|are|were) )?(?:\w{1,12} )?(?:(?:similar|comparable|close) to|"
+    r"(?:consistent|in line|in agreement|in keeping) with|(?:low|high)er than|as) "
+    r"(?=.{0,80}?(?:report|publish|previous|earlier|et al|stud))"
+)
 _BACKGROUND = re.compile("background|introduction|context", re.IGNORECASE)
 _FINDINGS = re.compile("result|finding|conclusion", re.IGNORECASE)
 _OPENING_SENTENCES = 2
+_CARRIERS_AS_SUBJECT = re.compile(
+    r"(?:arriers|utations?|ariants?|tumou?rs|llele|enotype) (?:were|was|are|is) (?:\w{1,15} )?"
+    r"(?:more|less|associated with (?!(?:\w{1,15} ){0,3}(?:risk|cancer)))"
+)
 _DISPLAY = re.compile(r"\b(?:Table|Fig)")
 _INEXACT = re.compile(r"(?:[<>≥≤]|\b(?:than|least|over|up to|above|below|between|from))\s?$")
 _COMPARED = re.compile(r"(?:compared (?:with|to)|versus|vs\.?) (?:an? |only )?$")
 _SHARE_OR_CHANGE = re.compile(
     r"\s?(?:of\b|(?:[a-z]{1,12} )?(?:[di][en]crease|higher|lower|reduc|greater|more|less|excess))"
 )
+_AFFECTED_BY = re.compile(r" of [\w /-]{0,30}carriers (?:\w{3,5} )?develop[\w ]{0,40} by ")
 _SUBJECT_CUES = {"near:intervention", "near:covariate"}
 _P_VALUE_REACH = 40  # Characters past the end of its clause.
 
@@ -58,7 +69,11 @@ def find_in_prose(paper: Paper) -> Iterator[Candidate]:
 
 def _candidates(paper: Paper, index: int, readings: list[Reading]) -> Iterator[Candidate]:
     text = paper.article.sentences[index].text
-    shared = set(_sentence_cues(paper, index))
+    turn = _TURNS_TO_OTHERS.search(text, readings[0].number.end)
+    own_end = turn.start() if turn else len(text)
+    words = _without_intervals(text, readings)
+    own = set(_sentence_cues(paper, index, words[:own_end]))
+    others = {*_sentence_cues(paper, index, words), "compared"} if turn else own
     clauses = split_clauses(text, [reading.number for reading in readings])
     opening = clauses[0].wording(text)
     for (number, measure, how), clause in zip(readings, clauses, strict=True):
@@ -66,6 +81,7 @@ def _candidates(paper: Paper, index: int, readings: list[Reading]) -> Iterator[C
         # In "surgery halved the risk of X (HR 0.5) and Y (HR 0.4)" the subject is said once.
         subject = wording if paper.is_genetic(wording) else f"{opening} {wording}"
         near = cues_in("near", wording) | (cues_in("near", subject) & _SUBJECT_CUES)
+        shared = own if number.start < own_end else others
         candidate = Candidate(
             InSentence(index, number.start, number.stop),
             measure,
@@ -81,17 +97,28 @@ def _candidates(paper: Paper, index: int, readings: list[Reading]) -> Iterator[C
         yield candidate
 
 
-def _sentence_cues(paper: Paper, index: int) -> Iterator[str]:
+def _without_intervals(text: str, readings: list[Reading]) -> str:
+    """The interval of "24% (15-36)." would pass for a citation. Positions are kept."""
+    for number, *_ in readings:
+        if _BARE_INTERVAL.fullmatch(text, number.end, number.stop):
+            text = text[: number.end].ljust(number.stop) + text[number.stop :]
+    return text
+
+
+def _sentence_cues(paper: Paper, index: int, text: str) -> Iterator[str]:
+    """`text` is the sentence, or the start of it."""
     sentence, previous = paper.article.sentences[index], paper.article.sentences[index - 1]
-    yield from ("text", f"part:{sentence.part}", *cues_in("sentence", sentence.text))
+    yield from ("text", f"part:{sentence.part}", *cues_in("sentence", text))
     if sentence.part == Part.ABSTRACT and _is_background(paper.article.sentences, index):
         yield "opening"
-    if _CITATION.search(sentence.text):
+    if _CITATION.search(text):
         yield "cites"
     elif index and previous.paragraph == sentence.paragraph and _CITATION.search(previous.text):
         yield "follows_citation"
     if not paper.is_genetic(sentence.text):
         yield "sentence_not_genetic"
+    if _CARRIERS_AS_SUBJECT.search(text):
+        yield "carriers_as_subject"
     if _DISPLAY.search(sentence.text):
         yield "names_display"
 
@@ -112,7 +139,7 @@ def _number_cues(text: str, number: Number) -> Iterator[str]:
     if preceded_by(_COMPARED, text, number.start):
         yield "compared"
     if number.unit == "percent":
-        if _SHARE_OR_CHANGE.match(text, number.end):
+        if _SHARE_OR_CHANGE.match(text, number.end) and not _AFFECTED_BY.match(text, number.end):
             yield "share"
     elif number.lower is None and not number.decimal:
         yield "whole_number"

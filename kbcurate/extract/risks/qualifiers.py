@@ -2,6 +2,7 @@
 
 import re
 
+from kbcurate.extract.risks.candidates import preceded_by
 from kbcurate.vocab.mentions import Mention
 
 _YEARS = r"(?:[- ]?(?:years?|yrs?|y)\b)"
@@ -10,7 +11,19 @@ _AGES = rf"{_AGE}(?:{_YEARS}?(?:, (?:and |or )?| and | or ){_AGE}){{0,8}}"
 _AGE_PHRASE = re.compile(
     rf"\b(?:ages?d?(?: of)? (?:\d\d?{_YEARS}?(?: to |[-–])(?:age )?)?(?P<a>{_AGES})"
     rf"|(?:by|to|at|until|before|through) (?P<b>{_AGES})(?={_YEARS}(?! (?:after|from|since|of f)))"
-    rf"|(?P<c>{_AGE})(?={_YEARS} (?:of age|old|among|in|for)))",
+    rf"|(?P<c>{_AGE})(?={_YEARS} (?:of age|old|among|in|for))"
+    rf"|by (?P<d>{_AGE})(?=[,;.)]| (?:and|in|for)\b))",
+    re.IGNORECASE,
+)
+_OF_EARLIER_DIAGNOSIS = re.compile(
+    r"(?<!be )(?<!been )(?<!being )(?<!were )(?<!was )diagnosed (?:\w{2,6} )?(?:the )?$"
+)
+_SINCE_AN_EVENT = re.compile(r"\b(?:after|contralateral|second|subsequent|metachronous|follow)")
+_LONGEST_FOLLOW_UP = 30  # Years.
+# A risk over some years is not one by an age.
+DURATION = re.compile(
+    r"\byears? (?:after|from|since|following|of follow)|"
+    r"(?:\d|five|ten)[- ]y(?:ea)?r? (?!old|of|and)(?:\w{1,15} ){0,3}?(?:risk|incidence)",
     re.IGNORECASE,
 )
 _SEX = re.compile(
@@ -42,9 +55,19 @@ def find_ages(text: str) -> list[Mention]:
     return [
         Mention(age[0], phrase.start(group) + age.start(), phrase.start(group) + age.end())
         for phrase in _AGE_PHRASE.finditer(text)
-        for group in "abc"
+        if _is_age_at_risk(text, phrase)
+        for group in "abcd"
         for age in re.finditer(r"\d+", phrase[group] or "")
     ]
+
+
+def _is_age_at_risk(text: str, phrase: re.Match[str]) -> bool:
+    """Not so in "relatives diagnosed by age 50", or "a second cancer at 20 years"."""
+    if preceded_by(_OF_EARLIER_DIAGNOSIS, text, phrase.start()):
+        return False
+    brief = phrase["b"] and int(phrase["b"][:2]) <= _LONGEST_FOLLOW_UP
+    of_age = text.startswith(" years of age", phrase.end())
+    return of_age or not (brief and _SINCE_AN_EVENT.search(text))
 
 
 def find_sexes(text: str) -> list[Mention]:

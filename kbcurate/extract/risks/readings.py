@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from kbcurate.extract.intervals import CONFIDENCE
 from kbcurate.extract.risks.candidates import preceded_by
-from kbcurate.extract.risks.estimates import CONFIDENCE, Number, scan, uses_decimal_commas
+from kbcurate.extract.risks.estimates import PERCENT, Number, scan, uses_decimal_commas
 from kbcurate.extract.risks.measures import CUMULATIVE, OTHER_STATISTIC, RATIOS
 from kbcurate.extract.risks.paper import Paper
 from kbcurate.vocab.mentions import Mention
@@ -24,6 +25,8 @@ _JUST_NAMED = re.compile(
     r"approximately|about|only|and){0,14}+"
 )
 _LEADS_IN = re.compile(r"(?:\b(?:was|were|is|are|of|be|and|to|from|at|vs\.?|versus)|[,:;(])\s?$")
+_PER_THOUSAND = re.compile(r"\bper (?:1\d|1,0|thousand|hundred)|‰")
+_STATED = re.compile(r"(?:\b(?:was|were|is|are|of|be|and)|\d,) $")
 _OTHER_QUANTITY_BEFORE = re.compile(
     r"(?:\b(?:[Nn]|[rRI]\^?2|D['′]|[A-Z]AF|SE|SD|df|FDR|[QqZz]|[Pp](?:[- ]?values?)?|χ\^?2|"
     r"[Tt]ables?|Fig\w{0,4}\.?|[Aa]ge[ds]?|version|[Ss]tages?|exon|codon|power|α|alpha)"
@@ -72,9 +75,25 @@ class SentenceReader:
             or (not number.unit and _OTHER_QUANTITY_AFTER.match(self.text, number.end))
         ):
             return None
+        if self._is_proportion_affected(number, before):
+            return Reading(number.as_percentage(), CUMULATIVE, "cumulative")
         if before and _JUST_NAMED.fullmatch(self.text, before[-1].end, number.start):
             return Reading(number, before[-1].name, "named") if before[-1].name in RATIOS else None
         return self._read_distant(number, [measure.name for measure in before])
+
+    def _is_proportion_affected(self, number: Number, before: list[Mention]) -> bool:
+        """As in "the penetrance by age 70 was 0.57"."""
+        names = [measure.name for measure in before]
+        if not (names[-1:] == [CUMULATIVE] and number.value < 1 and number.may_be_proportion):
+            return False
+        other_scale = PERCENT.search(self.text) or _PER_THOUSAND.search(self.text)
+        if other_scale or any(measure.name in RATIOS for measure in self.named):
+            return False
+        # In brackets it may be a ratio of two risks.
+        bounded = number.lower is not None and self.text[number.start - 1] not in "(["
+        stated = bounded or preceded_by(_STATED, self.text, number.start)
+        just_named = _JUST_NAMED.fullmatch(self.text, before[-1].end, number.start)
+        return stated and bool(just_named or self.paper.mentions("age", self.text))
 
     def _read_distant(self, number: Number, before: list[str]) -> Reading | None:
         """A ratio whose measure is named further off, if at all."""

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from kbcurate.extract.risks.estimates import CONFIDENCE
+from kbcurate.extract.intervals import CONFIDENCE
 from kbcurate.extract.risks.measures import OTHER_STATISTIC, find_measures
 
 INTERVAL, LOWER, UPPER, P, COUNT = "interval", "lower", "upper", "p", "count"
@@ -19,7 +19,7 @@ _BOUND = re.compile(
     r"(?:95|C[IL]|OR|confidence|limit|bound|interval|of|for|[()%_\s-])*+",
     re.IGNORECASE,
 )
-_TRANSFORMED = re.compile(r"\b(?:log|ln|SE|s\.e|[Bb]eta|β)\b")
+_TRANSFORMED = re.compile(r"\b(?:log|ln|SE|s\.e|[Bb]eta|β|per 1[0, ]{2,6}0)\b")
 _OTHER = re.compile(
     r"\b(?:[A-Z]AF\b|SD\b|[rRI]\^?2|χ|(?i:freq|power|person[- ]?y|per 1[0, ]{1,7}|rates?\b|"
     r"position|weight|attributable|range\b|survival$))"

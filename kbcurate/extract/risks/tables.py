@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, partial
+from dataclasses import replace
+from functools import cache, cached_property, partial
 
 from kbcurate.extract.risks.candidates import Candidate, InCell
-from kbcurate.extract.risks.cells import PERCENT, CellReader, Reading
+from kbcurate.extract.risks.cells import CellReader, Reading
 from kbcurate.extract.risks.cues import cues_in, without_comparisons
+from kbcurate.extract.risks.estimates import PERCENT
 from kbcurate.extract.risks.labels import (
     GENOTYPE,
     NAMED_SLOTS,
@@ -18,20 +20,41 @@ from kbcurate.extract.risks.labels import (
 from kbcurate.extract.risks.layout import Row, is_value, read_rows
 from kbcurate.extract.risks.measures import CUMULATIVE
 from kbcurate.extract.risks.paper import Paper
-from kbcurate.extract.risks.roles import role_of
+from kbcurate.extract.risks.roles import RISK, role_of
 from kbcurate.extract.risks.scopes import Scopes
 
 _SOURCE_HEADER = re.compile(r"author|^ref(?:erence)?s?\b|\byear$|^stud(?:y|ies)$", re.IGNORECASE)
 _CITED = re.compile(
     r"et al|\[\d{1,3}[\],]|^(?!Born|Before|After)[A-Z][\w-]{2,20},? \(?(?:19|20)\d\d\b"
 )
+_CARRIERS = re.compile(r"(?<!non.)(?<!non)carriers", re.IGNORECASE)
+_NON_CARRIERS = re.compile(r"non.?carriers?|general population", re.IGNORECASE)
+_GENE_HEADING = re.compile(r"(?:\w{1,12} )?genes?(?: mutated)?", re.IGNORECASE)
+_OF_GETTING_ILL = re.compile(r"control|risk|suscept|stratif|subgroup|\bby\b", re.IGNORECASE)
 _AGE_OR_PERCENT = re.compile(r"\d\d|%")
+_STANDARD_ERROR = re.compile(r" ?(?:\([\d.·]{1,6}%?\)|± ?[\d.·]{1,6})")
 _LONGEST_MARK = 2  # As in "12^a".
 
 
 def find_in_tables(paper: Paper) -> Iterator[Candidate]:
     for index in range(len(paper.article.tables)):
         yield from _TableReader(paper, index).candidates()
+
+
+def _of_carriers(row: Row, readings: list[Reading]) -> list[Reading]:
+    """Beside the carriers' own estimates, those under "Non-carriers" are no gene's risks."""
+    if not any(_CARRIERS.search(row.header(reading.column)) for reading in readings):
+        return readings
+    return [r for r in readings if not any(map(_NON_CARRIERS.match, row.headers[r.column]))]
+
+
+def _as_percentage(reading: Reading) -> Reading | None:
+    """For a table of proportions. "Risk by age" may head ratios, and a 1 be their reference."""
+    if reading.measure != CUMULATIVE:
+        return reading
+    if reading.how == "by_age" or reading.number.value == 1:
+        return None
+    return replace(reading, number=reading.number.as_percentage())
 
 
 class _TableReader:
@@ -47,9 +70,9 @@ class _TableReader:
         scopes = Scopes(self.paper, self.table, list(readings))
         for row, found in readings.items():
             scopes.enter(row)
-            for reading in found:
-                if not (proportions and reading.measure == CUMULATIVE):
-                    yield self._candidate(row, reading, scopes)
+            for reading in _of_carriers(row, found):
+                if printed := _as_percentage(reading) if proportions else reading:
+                    yield self._candidate(row, printed, scopes)
 
     def _readings(self) -> dict[Row, list[Reading]]:
         reader = CellReader(self.table)
@@ -58,25 +81,40 @@ class _TableReader:
         for row in read_rows(self.table):
             statistic = row.heading if role_of(row.heading) else statistic
             found = () if row.heading else reader.read(row, statistic)
-            readings[row] = [reading for reading in found if self._is_plausible(row, reading)]
-        return readings
+            readings[row] = list(found)
+        headed = {r.measure for found in readings.values() for r in found if r.how == "header"}
+        return {
+            row: [reading for reading in found if self._is_plausible(row, reading, headed)]
+            for row, found in readings.items()
+        }
 
-    def _is_plausible(self, row: Row, reading: Reading) -> bool:
+    def _is_plausible(self, row: Row, reading: Reading, headed: set[str]) -> bool:
         """Under a caption that promises risks, a bare whole number is as likely a count."""
         number = reading.number
-        if reading.how not in ("caption", "footnote") or number.lower is not None:
+        if reading.how not in ("caption", "by_age", "footnote") or number.lower is not None:
             return True
-        if len(self.table.rows[row.index][reading.column]) > number.end + _LONGEST_MARK:
+        if reading.measure in headed:  # It has columns of its own, and this is not one.
+            return False
+        rest = self.table.rows[row.index][reading.column][number.end :]
+        if len(rest) > _LONGEST_MARK and not (number.decimal and _STANDARD_ERROR.fullmatch(rest)):
             return False
         header = row.header(reading.column)
         named = any(self.paper.mentions(slot, header) for slot in NAMED_SLOTS)
         return bool(number.unit or number.decimal or named or _AGE_OR_PERCENT.search(header))
 
     def _has_proportions(self, readings: list[Reading]) -> bool:
-        """Risks printed as proportions are left out, since 0.57 would be shown as 0.57%."""
-        risks = [reading.number.value for reading in readings if reading.measure == CUMULATIVE]
-        texts = (self.table.caption, *(cell.text for cell in self.table.cells))
-        return 0 < max(risks, default=0) <= 1 and not any(map(PERCENT.search, texts))
+        """Whether no cumulative risk exceeds 1, and nothing that governs one says "%"."""
+        risks = [reading for reading in readings if reading.measure == CUMULATIVE]
+        if not (risks and all(reading.number.may_be_proportion for reading in risks)):
+            return False
+        columns = {0, *(reading.column for reading in risks)}
+        cells = (
+            cell.text
+            for row in self.table.grid
+            for column, cell in enumerate(row)
+            if cell and (column in columns or role_of(cell.text) in (CUMULATIVE, RISK))
+        )
+        return not any(map(PERCENT.search, (self.table.caption, self.table.footnotes, *cells)))
 
     def _candidate(self, row: Row, reading: Reading, scopes: Scopes) -> Candidate:
         number, column = reading.number, reading.column
@@ -108,15 +146,26 @@ class _TableReader:
     def _cues(self, row: Row, reading: Reading, words: list[str]) -> Iterator[str]:
         number, headers = reading.number, row.headers[reading.column]
         yield from ("table", f"read:{reading.how}")
-        yield from cues_in("near", "; ".join(map(without_comparisons, words)))
+        # Where indents are lost, "Smoking" may seem to stand under the heading "Gene".
+        telling = (without_comparisons(text) for text in words if not _GENE_HEADING.fullmatch(text))
+        yield from cues_in("near", "; ".join(telling))
         yield from cues_in("header", "; ".join(map(without_comparisons, headers)))
         yield from cues_in("caption", self.table.caption)
+        if self._is_among_patients:
+            yield "among_patients"
         if any(map(GENOTYPE.match, (*words, *headers))):
             yield "near:genetic"
         if number.lower is None and not number.decimal and reading.measure != CUMULATIVE:
             yield "whole_number"
         if any(self._cites(row, position) for position in row.labels if position < reading.column):
             yield "cites"
+
+    @cached_property
+    def _is_among_patients(self) -> bool:
+        """Whether it relates a genotype to the features of patients, not to becoming one."""
+        texts = (self.table.caption, *(cell.text for cell in self.table.cells))
+        describes = "caption:features" in cues_in("caption", self.table.caption)
+        return describes and not any(map(_OF_GETTING_ILL.search, texts))
 
     def _cites(self, row: Row, column: int) -> bool:
         """A citation after a variant is of its discovery, not of this estimate."""

@@ -111,11 +111,29 @@ def test_a_fraction_gives_a_count_only_if_it_gives_the_rate(read):
             "Zorb et al. reported a sensitivity of 91% and specificity of 72% [4].",
         ),
         (Part.DISCUSSION, "An earlier study found 91% sensitivity and 72% specificity [4,5]."),
+        (Part.ABSTRACT, "Previous studies reported 91% sensitivity and 72% specificity."),
+        (Part.RESULTS, "The manufacturer claims 91% sensitivity and 72% specificity."),
         (Part.METHODS, "The sample size assumed a sensitivity of 91% and a specificity of 72%."),
     ],
 )
 def test_quoted_and_planned_figures_are_not_results(results, part, text):
     assert results(paper(*sentences(text, part=part))) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "tests"),
+    [
+        ("CT (Se 91%, Sp 72%) outperformed MRI (AUC 0.7; Se 83%, Sp 64%).", ["CT", "MRI"]),
+        ("Se and Sp were 91% and 72% CT; 83% and 64% for MRI.", [None, "MRI"]),
+        ("Angiography confirmed 60 cases, and Se and Sp were 91% and 72%.", [None]),
+        (
+            "CT was more sensitive than MRI (91% vs 83%) and more specific (72% vs 64%).",
+            ["CT", None],
+        ),
+    ],
+)
+def test_a_result_is_not_given_to_another_test(read, text, tests):
+    assert [found.test for found in read(text)] == tests
 
 
 @given(

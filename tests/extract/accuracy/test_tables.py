@@ -152,3 +152,18 @@ def test_of_a_table_of_studies_only_the_papers_own_row_is_a_result(read, stub, c
     rows = f"{stub} | Sensitivity | Specificity\nZorb 2001 | 84 | 64\nPresent study | 90 | 72"
 
     assert [found.sensitivity for found in read(rows, caption)] == [90]
+
+
+@pytest.mark.parametrize(
+    ("caption", "rows", "test"),
+    [
+        (
+            "Table 2. Accuracy of LAM by CD4 count",
+            "CD4 count | Se | Sp\n<100",
+            "LAM, CD4 count <100",
+        ),
+        ("Table 2. Accuracy of serological tests", "Name | Se | Sp\nZorbin", "Zorbin"),
+    ],
+)
+def test_neither_a_stratum_nor_a_class_of_tests_is_the_test(read, caption, rows, test):
+    assert [found.test for found in read(f"{rows} | 90 | 72", caption)] == [test]

@@ -72,6 +72,48 @@ FOUND = {
         "16% (MSH6).",
         "MLH1 colorectal CR 47 @75; MSH2 colorectal CR 44 @75; MSH6 colorectal CR 16 @75",
     ),
+    "proportions, given as percentages": (
+        "The penetrance of melanoma in POT1 carriers was 0.21 (95% CI 0.1-0.43) by age 50 and .58 "
+        "by age 80.",
+        "POT1 melanoma CR 21 (10-43) @50; POT1 melanoma CR 58 @80",
+    ),
+    "a second site after but not": (
+        "FLCN raised the risk of kidney cancer (OR 7.1, 95% CI 3.5∼14.2) but not of lung cancer "
+        "(OR 1.1, 95% CI 0.6∼1.9).",
+        "FLCN kidney OR 7.1 (3.5-14.2); FLCN lung OR 1.1 (0.6-1.9)",
+    ),
+    "an opening comparison": (
+        "Compared with PMS2 carriers, MSH2 carriers had more gastric cancer (HR 3.1, 1.4-6.9).",
+        "MSH2 gastric HR 3.1 (1.4-6.9)",
+    ),
+    "a comparator with a risk of its own": (
+        "The cumulative risk of colon cancer at age 70 was lower in PMS2 carriers (14%) than in "
+        "MSH2 carriers (49%).",
+        "PMS2 colorectal CR 14 @70; MSH2 colorectal CR 49 @70",
+    ),
+    "years since a first cancer, which are no age": (
+        "In ATM carriers diagnosed before age 45, the cumulative risk of contralateral breast "
+        "cancer at 15 years after breast cancer was 18% (95% CI 11-27).",
+        "ATM contralateral breast CR 18 (11-27)",
+    ),
+    "a bare second age": (
+        "The risk of gastric cancer in CDH1 carriers reached 12% by age 50 and 39% by 75.",
+        "CDH1 gastric CR 12 @50; CDH1 gastric CR 39 @75",
+    ),
+    "a result, then another study's": (
+        "The cumulative risk of gastric cancer in CDH1 carriers was 36% (95% CI 22-51) by age 80, "
+        "lower than the 67% reported by Nemo et al. [4].",
+        "CDH1 gastric CR 36 (22-51) @80",
+    ),
+    "a share of carriers affected by an age": (
+        "We estimate that 31% of MSH2 carriers had developed colon cancer by age 50.",
+        "MSH2 colorectal CR 31 @50",
+    ),
+    "whole-number intervals, which are no citations": (
+        "Relative to non-carriers, ATM carriers had a lifetime risk of breast cancer of 26% "
+        "(18-35), and of pancreatic cancer of 7% [3-12].",
+        "ATM breast CR 26 (18-35); ATM pancreatic CR 7 (3-12)",
+    ),
     "pooled genes": (
         "BRCA1/2 carriers had an increased risk of prostate cancer (RR 2.6, 95% CI 1.7 to 4.0).",
         "BRCA1,BRCA2 prostate RR 2.6 (1.7-4)",
@@ -134,6 +176,19 @@ NOT_RISKS = {
     "treatment": "Tamoxifen reduced breast cancer risk in BRCA2 carriers (HR 0.6, 95% CI 0.4-0.9).",
     "a treatment named once": "In ATM carriers, surgery cut the risk of breast cancer (HR 0.5, 95% "
     "CI 0.3-0.8) and ovarian cancer (HR 0.2, 95% CI 0.1-0.4).",
+    "a tumour feature": "ATM carriers were more likely than non-carriers to have lobular breast "
+    "cancer (OR 2.4, 95% CI 1.3-4.4).",
+    "receptor status": "ATM variants were associated with ER-positive status (OR 2.7, 1.5-4.9).",
+    "odds of carrying": "Young patients had higher odds of a TP53 mutation (OR 4.1, 2.2-7.6).",
+    "a yearly rate": "The annual incidence of breast cancer was 1.4% in ATM carriers aged 50-59.",
+    "staying well": "The probability of remaining free of cancer at age 70 was 61% with ATM.",
+    "other risk factors": "Height (OR 2.8, 95% CI 1.9-4.1) was also a risk factor.",
+    "discrimination": "With ATM, the area under the curve for risk was 0.66 (95% CI 0.62-0.70).",
+    "dying": "ATM carriers had a higher risk of dying from breast cancer (HR 1.6, 95% CI 1.1-2.4).",
+    "family history": "ATM variants were associated with a family history of breast cancer "
+    "(OR 2.3, 95% CI 1.4-3.8).",
+    "a rate per thousand": "In ATM carriers the cumulative incidence of breast cancer by age 30 "
+    "was 0.8 per 1000.",
     "power": "We had 80% power to detect an odds ratio of 1.5 for ATM variants.",
     "frequencies": "ATM variants were found in 4.5% (9/200) of women diagnosed before age 50.",
     "predictors of carrying": "Young age predicted a BRCA1 mutation (OR 3.2, 95% CI 1.6-6.4).",

@@ -29,6 +29,54 @@ TABLES = {
         ),
         "MLH1 gastric SIR 6.1 (3-11.2); MSH2 gastric SIR 7.7 (4.1-13)",
     ),
+    "proportions, with intervals or standard errors": (
+        table(
+            "Table 1. Cumulative risk of breast cancer",
+            "Age | ATM | NBN\n70 | 0.27 (0.15-0.41) | 0.14 (0.03)",
+        ),
+        "ATM breast CR 27 (15-41) @70; NBN breast CR 14 @70",
+    ),
+    "small percentages, which are no proportions": (
+        table(
+            "Table 1. Cumulative risk of breast cancer",
+            "Age | ATM\n30 | 0.4 (0.2-0.9)",
+            footnotes="Risks are in per cent.",
+        ),
+        "ATM breast CR 0.4 (0.2-0.9) @30",
+    ),
+    "counts beside the column that the caption announces": (
+        table(
+            "Table 1. Penetrance of ovarian cancer in BRIP1 carriers",
+            "Age | Cancers | Penetrance (%)\n70 | 23 | 5.1",
+        ),
+        "BRIP1 ovarian CR 5.1 @70",
+    ),
+    "non-carriers beside carriers": (
+        table(
+            "Table 1. Risks in ATM families",
+            """
+            Site     | Carriers      | Non-carriers
+                     | RR (95% CI)   | RR (95% CI)
+            Pancreas | 4.2 (2.1-8.4) | 0.8 (0.3-2.1)
+            """,
+            header_rows=2,
+        ),
+        "ATM pancreatic RR 4.2 (2.1-8.4)",
+    ),
+    "a covariate that seems to stand under a genetic heading": (
+        table(
+            "Table 1. Cox regression for colorectal cancer",
+            "Variable | HR (95% CI)\nGene | ~\nMSH6 | 0.4 (0.2-0.7)\nGout | 1.7 (1.2-2.5)",
+        ),
+        "MSH6 colorectal HR 0.4 (0.2-0.7)",
+    ),
+    "percentages under a caption of two measures": (
+        table(
+            "Table 1. Hazard ratios and cumulative risks to age 70 for MUTYH carriers",
+            "Cancer | HR (95% CI) | Men, % (95% CI)\nBladder | 11 (3-40) | 17 (5-52)",
+        ),
+        "MUTYH bladder HR 11 (3-40); MUTYH bladder CR 17 (5-52) @70",
+    ),
     "row groups and reference rows": (
         table(
             "Table 2. Genotypes and the risk of bladder cancer",
@@ -290,8 +338,17 @@ NOT_RISKS = {
         "Table 1. Carriers, with odds ratios in Table 2",
         "Gene | Median age (range) | Frequency, % (95% CI)\nATM | 48.5 (30-71) | 1.2 (0.8-1.7)",
     ),
-    "proportions": table(
-        "Table 1. Cumulative risk of breast cancer", "Age | ATM\n70 | 0.27 (0.15-0.41)"
+    "predictors of a mutation": table(
+        "Table 1. Factors associated with detection of a BRCA1 mutation",
+        "Factor | OR (95% CI)\nBilateral breast cancer | 2.6 (1.3-5.2)",
+    ),
+    "rates per thousand": table(
+        "Table 1. Breast cancer in ATM carriers",
+        "Age | Cumulative incidence per 1,000\n30 | 0.6 (0.3-0.9)",
+    ),
+    "features of patients": table(
+        "Table 1. ATM genotype and clinical features of breast cancer",
+        "Feature | Carriers | Others | OR (95% CI)\nER positive | 40 | 500 | 1.9 (1.1-3.3)",
     ),
 }
 
