@@ -30,11 +30,13 @@ def tidy(label: str) -> str:
 class RowLabels:
     """Reads a block's rows in order."""
 
-    def __init__(self, block: Block, phrases: Phrases) -> None:
+    def __init__(self, block: Block, phrases: Phrases, caption: str) -> None:
         self.places, self.header, self.phrases = block.label_places(), block.header, phrases
         self.own = [""] * len(self.places)
         self.outer = self.heading = self.parent = ""
         self.indented = self.after_heading = False
+        self.captioned = phrases.test_of_caption(caption)
+        self.strata = content_words(split_strata(caption)[1] if self.captioned else "")
 
     def read(self, row: Row) -> None:
         if is_heading(row):
@@ -48,7 +50,7 @@ class RowLabels:
         if texts and not self.indented:
             self.parent = self.own[0]
 
-    def describe(self, column_labels: Sequence[str], caption: str) -> Name:
+    def describe(self, column_labels: Sequence[str]) -> Name:
         parent = self.parent if self.indented else ""
         names, thresholds = [], []
         for label in map(tidy, (*self.own, parent, self.heading, self.outer, *column_labels)):
@@ -58,10 +60,8 @@ class RowLabels:
                 thresholds.append(threshold)
             if label and not is_data(label):
                 names.append(label)
-        captioned = self.phrases.test_of_caption(caption)
-        strata = content_words(split_strata(caption)[1] if captioned else "")
-        tests = [n for n in names if self._names_test(n) and not content_words(n) & strata]
-        names = [*(tests or [captioned]), *names]
+        tests = [n for n in names if self._names_test(n) and not content_words(n) & self.strata]
+        names = [*(tests or [self.captioned]), *names]
         # Of two, one is as likely to be an age or a stage.
         test, *others = dict.fromkeys(names + (thresholds if len(thresholds) > 1 else []))
         qualifier = ", ".join(others)

@@ -62,7 +62,7 @@ class _Reader:
         rates = zip(block.with_role(SENSITIVITY), block.with_role(SPECIFICITY), strict=False)
         self.groups = list(rates) or [(column, column) for column in block.with_role(BOTH)]
         self.caption = self.article.tables[self.position].caption
-        self.labels = RowLabels(block, self.phrases)
+        self.labels = RowLabels(block, self.phrases, self.caption)
         self.thresholds = block.with_role(THRESHOLD)
 
     def statements(self) -> Iterator[Statement]:
@@ -115,9 +115,7 @@ class _Reader:
     def _statement(
         self, row: Row, group: int, rates: tuple[Figure, Figure], first: _Rate, second: _Rate
     ) -> Statement:
-        test, qualifier, threshold = self.labels.describe(
-            self._column_labels(first.place), self.caption
-        )
+        test, qualifier, threshold = self.labels.describe(self._column_labels(first.place))
         if len(self.thresholds) in (1, len(self.groups)):
             column = self.thresholds[group % len(self.thresholds)]
             printed = tidy(text_of(row[column.places[0]]))

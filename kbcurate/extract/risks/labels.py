@@ -36,11 +36,12 @@ _MARKS = re.compile(
     rf"[(\[]?{CONFIDENCE}[)\]]?"
 )
 _FILLER = re.compile(
-    r"\b(?:carriers?|mutations?|variants?|pathogenic|estimated?|risk|and|or|of|by|to|at|specific|age|years?|"
-    r"CI|P\w?|value|yes|no|ref\w{0,6})\b",
+    r"\b(?:carriers?|mutations?|variants?|pathogenic|estimated?|risk|and|or|of|by|to|at|"
+    r"specific|age|years?|ethnicity|race|sex|gender|types?|sites?|CI|P\w?|value|yes|no|ref\w{0,6})\b",
     re.IGNORECASE,
 )
-_OTHER_COLUMNS = re.compile(r"\bNo\.|\b[Pp].?[Vv]alue")
+_NO_GROUP_OF_PEOPLE = re.compile(r"\bNo\.|\b[Pp].?[Vv]alue|\b[Gg]enes\b")
+_DANGLING = re.compile(r"^(?:of|for|in|among) ")  # Left by "OR of cases".
 _INFORMATIVE = re.compile(r"[^\W\d]{2}|\d[-–]\d|[<>≤≥]")
 _LONGEST_LABEL = 80
 
@@ -90,14 +91,15 @@ def group_labels(row: Row, column: int, heading: str, aged: bool) -> Iterator[st
 
 def subgroup_part(paper: Paper, label: str) -> str:
     """What a label adds to the other parts of the risk, without its marks and counts."""
-    if len(label) > _LONGEST_LABEL or role_of(label) == COUNT or _OTHER_COLUMNS.search(label):
+    if len(label) > _LONGEST_LABEL or role_of(label) == COUNT or _NO_GROUP_OF_PEOPLE.search(label):
         return ""
     known = ", ".join(paper.names("subgroup", label))
     if paper.names("gene", label) or paper.names("variant", label):
         return known
     label = _without(paper, ("measure",), without_marks(label))
     rest = _FILLER.sub("", _without(paper, ("cancer", "sex", "race"), label))
-    return " ".join(label.split()).strip(" ,:;") if _INFORMATIVE.search(rest) else known
+    tidied = _DANGLING.sub("", " ".join(label.split()).strip(" ,:;"))
+    return tidied if _INFORMATIVE.search(rest) else known
 
 
 def without_marks(label: str) -> str:

@@ -43,7 +43,9 @@ def find_in_tables(paper: Paper) -> Iterator[Candidate]:
 
 def _of_carriers(row: Row, readings: list[Reading]) -> list[Reading]:
     """Beside the carriers' own estimates, those under "Non-carriers" are no gene's risks."""
-    if not any(_CARRIERS.search(row.header(reading.column)) for reading in readings):
+    if len(readings) < 2 or not any(
+        _CARRIERS.search(row.header(reading.column)) for reading in readings
+    ):
         return readings
     return [r for r in readings if not any(map(_NON_CARRIERS.match, row.headers[r.column]))]
 

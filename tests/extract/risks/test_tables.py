@@ -377,3 +377,15 @@ def test_gives_the_cell_as_evidence_with_subgroup_sex_and_carriers():
     risk, [evidence] = finding.values, finding.evidence
     assert (risk.subgroup, risk.sex, risk.carriers) == ("Under 40", "female", 1204)
     assert (evidence.table, evidence.row, evidence.column) == (0, 2, 3)
+
+
+def test_a_subgroup_names_people_not_variables_or_genes():
+    layout = """
+        Gene                      | OR of cases vs. registry (95% CI)
+        Genes of the first screen | ~
+        ATM                       | 2.4 (1.3-4.4)
+        Ethnicity                 | ~
+        Asian, NBN                | 1.8 (1.1-2.9)
+    """
+    findings = STARTER.extract(paper(tables=[table("Table 1. Breast cancer", layout)]), Hints())
+    assert [finding.values.subgroup for finding in findings] == ["cases vs. registry"] * 2
