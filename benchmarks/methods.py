@@ -63,7 +63,7 @@ def ascertainment(kb: KnowledgeBase, data: Path, encoder: str) -> Iterator[Compa
         yield evaluate(methods=["svm"])
     kb.label(labeller="tfidf")
     linear = [f"{m}:vectors={v}" for m in ("svm", "logistic") for v in ("mean", "weighted")]
-    bert = "bert-classifier:epochs=1,batch_size=16,learning_rate=1e-4,sentences=1000"
+    bert = "bert-classifier:epochs=3,batch_size=16,learning_rate=1e-4,sentences=1000"
     yield evaluate(methods=[*linear, "svm:vectors=cls,sentences=1000", bert, BLANK])
 
 

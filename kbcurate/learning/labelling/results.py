@@ -31,10 +31,21 @@ TABLES = {
 }
 ACCEPTED = "kb_batch b JOIN kb_entry e ON e.study_id = b.study_id AND e.status = 'accepted'"
 
+
+def _scaled(column: str) -> str:
+    """A cumulative risk may be printed as a proportion. Rounding makes 57.3 / 100 equal 0.573."""
+    return f"round(r.{column} / s.scale * 1e9) / 1e9 AS {column}"
+
+
 # "95% CI" and a p-value may stand between an estimate and its lower bound.
 MATCH_RISKS = f"""
     INSERT INTO kb_distant_label (entry_id, document_id, task, {PLACE}, method, score)
-    WITH hit AS (
+    WITH printed AS (
+        SELECT b.document_id, r.entry_id, {_scaled("estimate")}, {_scaled("ci_lower")},
+            {_scaled("ci_upper")}
+        FROM {ACCEPTED} JOIN kb_risk_object r ON r.entry_id = e.id
+        JOIN (SELECT 1 AS scale UNION ALL SELECT 100) s ON s.scale = 1 OR r.measure = 'CR'
+    ), hit AS (
         SELECT r.entry_id, n.document_id, {PLACE}, n.value <> round(n.value) AS fractional,
             EXISTS (
                 SELECT 1 FROM kb_number lower_bound JOIN kb_number upper_bound
@@ -50,9 +61,7 @@ MATCH_RISKS = f"""
                 WHERE own.entry_id = r.entry_id
                     AND seen.document_id = n.document_id AND seen.line = n.line
             ) AS with_name
-        FROM {ACCEPTED}
-        JOIN kb_risk_object r ON r.entry_id = e.id
-        JOIN kb_number n ON n.document_id = b.document_id AND n.value = r.estimate
+        FROM printed r JOIN kb_number n ON n.document_id = r.document_id AND n.value = r.estimate
     )
     SELECT DISTINCT entry_id, document_id, 'risk', {PLACE},
         CASE WHEN NOT with_name THEN 'estimate+interval' WHEN NOT with_interval THEN 'estimate+name'

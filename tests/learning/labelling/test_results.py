@@ -37,3 +37,13 @@ def test_counts_find_the_rates_that_follow_from_them(kb, tmp_path):
     kb.label()
 
     assert query(kb, LABELS) == [(3, None, None, "sensitivity+specificity")]
+
+
+def test_a_cumulative_risk_may_be_printed_as_a_proportion(kb, tmp_path):
+    paper = jats("Invented", pmid=99000001, results="The risk by 70 was 0.573 (0.471-0.66).")
+    sheet = "pmid,gene,measure,estimate,ci_lower,ci_upper\n99000001,ATM,CR,57.3,47.1,66\n"
+    kb.ingest(write(tmp_path, "paper.xml", paper), write(tmp_path, "risks.csv", sheet))
+
+    kb.label()
+
+    assert query(kb, LABELS) == [(1, None, None, "estimate+interval")]
