@@ -83,7 +83,8 @@ meningioma
 mesothelioma
 myeloma: multiple myeloma
 neuroblastoma
-non-hodgkin lymphoma: non hodgkin s lymphoma
+non-hodgkin lymphoma: non hodgkin s lymphoma, b cell lymphoma, t cell lymphoma,
+    follicular lymphoma, mantle cell lymphoma, lymphocytic lymphoma
 osteosarcoma
 other: other cancer, other malignancies, other tumor, other tumour, other site
 paraganglioma

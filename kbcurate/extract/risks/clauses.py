@@ -16,7 +16,7 @@ from kbcurate.extract.risks.candidates import (
     pooled,
     preceded_by,
 )
-from kbcurate.extract.risks.cues import without_comparisons
+from kbcurate.extract.risks.cues import cues_in, without_comparisons
 from kbcurate.extract.risks.estimates import P_VALUE, PREPOSITION, Number
 from kbcurate.extract.risks.measures import CUMULATIVE
 from kbcurate.extract.risks.paper import Paper
@@ -188,10 +188,16 @@ def offer_context(paper: Paper, index: int, clause: Clause, candidate: Candidate
         prefix = "also_" if paper.names(slot, sentence.text) else ""
         for distance, text in enumerate(earlier):
             if names := paper.names(slot, text):
+                if slot == "cancer" and "sentence:hearsay" in cues_in("sentence", text):
+                    continue  # What others found at another site does not change the subject.
                 clue = ("paragraph" if distance else "previous") + "_among" * (len(names) > 1)
                 for name in names:
                     options[name].add(prefix + clue)
-                if slot == "gene" and len(names) == 2 and not prefix:
+                if (
+                    slot == "gene"
+                    and len(names) == 2
+                    and not (prefix or paper.is_aside(slot, names))
+                ):
                     options[pooled(slot, names)].add("previous_pool")
                 if not prefix and len(names) == clause.length > 1:
                     options[names[clause.position]].add("in_previous_order")

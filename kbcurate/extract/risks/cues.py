@@ -31,7 +31,7 @@ _STEMS = {
     "family": "relatives fdr sdr mother sister family_history",
     "carrying": "predict(?:or|ive|ing|s$|ed_(?:an?|the)$) likelihood_of_(?!devel) likely_to_have$ "
     "(?:positive|test)_result independent_factor "
-    "(?:odds|probability|chances?|detection|presence)_of_"
+    "(?:odds(?:_ratio)?|probability|chances?|detection|presence)_of_"
     r"(?:carrying|harbo|finding|detecting|(?:having_)?an?_(?:\S+_){0,2}(?:mutation|variant))",
     "factor": "risk_factors?$",
     "features": "histolog (?:clinico)?patholog(?:y|ic) mutation_status predomina characteristic "
@@ -41,7 +41,7 @@ _STEMS = {
     "known others$ another$ suggested they$ authors",
     "hearsay": r"(?:has|have)_(?:\w+_)?been$ was_shown an?_(?:\w+_){0,2}(?:study|meta-analysis)$",
     "own": "we$ our$ present$ current$ here$",
-    "power": "power(?:ed)?$ simulat to_detect sample_size",
+    "power": "power(?:ed)?$ simulat to_detect sample_size to_(?:rule_out|exclude)_an?$",
     "planning": "assum hypothe threshold defined considered criteri would$ classified",
     "comparison": "interaction heterogeneity difference trend$",
     "summary": "combined overall pooled meta(?!sta|bol) joint total$ all$",

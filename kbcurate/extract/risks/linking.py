@@ -37,7 +37,7 @@ class Linker:
         if not self.paper.is_about_cancer:
             options["cancer"][""].add("other_disease")
         self._describe_genes(options["gene"])
-        if len(options["variant"]) > 1:
+        if len(options["variant"]) > 1 or self.paper.is_about_snps:
             gene = self._choose("gene", options["gene"])
             self._tell_variants(options["variant"], gene)
             variant = self._choose("variant", options["variant"])
@@ -51,6 +51,8 @@ class Linker:
             first = name.partition(",")[0]
             if first in self.paper.modified_genes:
                 clues.add("modified")
+            elif self.paper.modified_genes and "far_head" in clues:
+                clues.add("head")  # The carriers' gene stands nearer, but does not hide it.
             if first in BUILT_IN:
                 clues.add("hereditary")
             elif name.isalpha() and all(clue.startswith("unsure_") for clue in clues):
@@ -58,6 +60,8 @@ class Linker:
 
     def _tell_variants(self, variants: Options, gene: Link) -> None:
         if gene.near and gene.name not in self.paper.modified_genes:
+            if (snp := self.paper.only_snp_of.get(gene.name)) and self.paper.is_about_snps:
+                variants[snp].add("only_snp_of_the_gene")
             for variant, clues in variants.items():
                 if "row" in clues:
                     continue

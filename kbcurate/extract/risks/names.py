@@ -27,6 +27,10 @@ _LONG_FORM_OF_NO_GENE = re.compile(
     re.IGNORECASE,
 )
 _FOLLOWS_NO_GENE = re.compile(r" (?:domain|categor|stud|cohort|consort|data|score|model|sample)")
+_GENE_RUN = r"[A-Z][A-Z\d]{2,7}(?:-?(?:/| and | or )[A-Z\d]{1,8}(?: \d)?){0,3}"
+_RULED_OUT = re.compile(
+    rf"\b(?:(?:[Nn]on[- ]?|negative for ){_GENE_RUN}|{_GENE_RUN}(?: mutation)?[- ][Nn]egative)"
+)
 _LONG_FORM_OF_NO_CANCER = re.compile(
     r"stud|consort|regist|famil|gene|score|risk|virus", re.IGNORECASE
 )
@@ -87,10 +91,17 @@ class Names:
         return 10 * hits > len(self.own_texts) or any(map(_CANCER_WORD.search, summary))
 
     def _genes(self, text: str) -> list[Mention]:
-        return [
+        genes = [
             symbol if symbol.sure else symbol._replace(sure=symbol.name in self._shown_genes)
             for symbol in self.mentions("symbol", text)
             if symbol.name not in self._no_genes
+        ]
+        # "BRCA1-negative" families lack its mutations, but "GSTM1-negative" is a genotype.
+        phrases = _RULED_OUT.finditer(text) if genes else ()
+        absent = {position for phrase in phrases for position in range(*phrase.span())}
+        return [
+            gene._replace(sure=False) if gene.start in absent and gene.name in BUILT_IN else gene
+            for gene in genes
         ]
 
     @cached_property

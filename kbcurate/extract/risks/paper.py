@@ -11,15 +11,18 @@ from kbcurate.extract.risks.cues import cues_in
 from kbcurate.extract.risks.measures import RATIOS
 from kbcurate.extract.risks.names import OWN_PARTS, Names
 from kbcurate.vocab.cancers import ANY
+from kbcurate.vocab.genes import BUILT_IN
 
 _GENE_THEN_VARIANT = re.compile(
     r"\)?[\s*:,_(-]{0,3}(?:(?:gene|SNP|variant|mutation|polymorphism|missense|founder|splice|"
     r"promoter|intron|exon|\d\d?)s?[\s:,(]{1,3}){0,3}"
 )
 _VARIANT_THEN_GENE = re.compile(
-    r"[\s)\],]{0,3}[(/]|[^.;]{0,45}\b(?:in|of|at|near|within|on)(?: the)?(?: gene)? "
+    r"[\s)\],]{0,3}[(/]|[^.;]{0,45}\b(?:in|of|at|near|within|on|flanking)(?: the)?(?: gene)? "
 )
 _MODIFIER_STUDY = re.compile(r"modif.{0,150}?\b(?:in|for|among)\b(.{4,60})carriers", re.IGNORECASE)
+_SNP = re.compile(r"\brs\d")
+_OF_SNPS = re.compile(r"SNP|[Pp]olymorphism")
 _BRCA = {"BRCA1", "BRCA2"}
 _TOPICS_OFFERED = 3
 _LEAST_SHARE = {"variant": 0.25, "gene": 0.1, "cancer": 0.05}
@@ -30,6 +33,11 @@ class Paper(Names):
     def offer_topics(self, options: Options, slot: str, prefix: str) -> None:
         for name, clues in self._topics.get(slot, {}).items():
             options[name].update(prefix + clue for clue in clues)
+
+    def is_aside(self, slot: str, names: list[str]) -> bool:
+        """Whether the title names something else, and the paper seldom names these."""
+        titled = self.names(slot, self.article.title)
+        return bool(titled) and self._topics[slot].keys().isdisjoint(names)
 
     @cached_property
     def cues(self) -> frozenset[str]:
@@ -61,9 +69,33 @@ class Paper(Names):
     @cached_property
     def modified_genes(self) -> set[str]:
         """In a study of modifiers, the genes whose carriers were studied for other variants."""
-        carried = _MODIFIER_STUDY.search(self.article.title)
+        carried = _MODIFIER_STUDY.search(self.article.title) or self._modifier_in_abstract()
         genes = set(self.names("gene", carried[1])) if carried else set()
         return genes | _BRCA if genes & _BRCA else genes
+
+    def _modifier_in_abstract(self) -> re.Match[str] | None:
+        """The modifier must be another gene: age and parity modify a gene's own risks."""
+        for text in (s.text for s in self.article.sentences if s.part == Part.ABSTRACT):
+            if carried := _MODIFIER_STUDY.search(text):
+                modifiers = set(self.names("gene", text[: carried.start()]))
+                if modifiers - BUILT_IN.keys():
+                    return carried
+        return None
+
+    @cached_property
+    def is_about_snps(self) -> bool:
+        """Then a gene's name may stand for the SNP that was typed in it."""
+        return bool(_OF_SNPS.search(self.article.title))
+
+    @cached_property
+    def only_snp_of(self) -> dict[str, str]:
+        """By gene, where the paper ties just one variant to it and that is a SNP."""
+        counts = Counter(self.gene_of.values())
+        return {
+            gene: variant
+            for variant, gene in self.gene_of.items()
+            if counts[gene] == 1 and _SNP.search(variant)
+        }
 
     @cached_property
     def gene_of(self) -> dict[str, str]:
@@ -80,14 +112,18 @@ class Paper(Names):
         genes = [gene for gene in genes if gene.name not in self.modified_genes]
         only = len(distinct(genes)) == 1
         following = 0
+        taken = None  # In "rs1 in ATM, rs2 in NBN" the comma ends what is said of ATM.
         for variant in self.mentions("variant", text):
             while following < len(genes) and genes[following].start < variant.start:
                 following += 1
             before = genes[following - 1] if following else None
             after = genes[following] if following < len(genes) else None
+            if before and before is taken and text.startswith(",", before.end):
+                before = None
             if before and _GENE_THEN_VARIANT.fullmatch(text, before.end, variant.start):
                 yield variant.name, before.name, 4
             elif after and _VARIANT_THEN_GENE.fullmatch(text, variant.end, after.start):
+                taken = after
                 yield variant.name, after.name, 3
             elif only:
                 yield variant.name, genes[0].name, 1
@@ -121,7 +157,7 @@ class Paper(Names):
         for name in titled:
             clues.setdefault(name, []).append("title" if len(titled) == 1 else "title_among")
         for listed in lists(title, self.mentions(slot, title)) if slot != "variant" else ():
-            if len(names := distinct(listed)) > 1:
+            if len(names := distinct(mention for mention in listed if mention.sure)) > 1:
                 clues[pooled(slot, names)] = ["title_pool"]
         if not titled and ANY in distinct(self.mentions(slot, title)):
             clues.setdefault(ANY, []).append("title_generic")

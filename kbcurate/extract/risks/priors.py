@@ -30,7 +30,7 @@ _LINKS = {
     "gene:variant_without_gene": 2, "gene:locus_without_gene": 4,
     "named_in_other_rows": 1, "variant:named_in_other_rows": 2,
     "variant:head": 1.5, "variant:tail": 1, "variant:earlier": 0.5,
-    "variant:of_the_gene": 0.5, "variant:of_another_gene": -2,
+    "variant:of_the_gene": 0.5, "variant:of_another_gene": -2, "variant:only_snp_of_the_gene": 3.5,
     "gene:none": 1, "variant:none": 2.5, "cancer:none": 0.5, "age:none": 1,
     "sex:none": 3, "race:none": 3.5, "subgroup:none": 3.5, "carriers:none": 5,
 }  # fmt: skip

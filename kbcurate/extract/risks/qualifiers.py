@@ -41,6 +41,7 @@ _SUBGROUP = re.compile(
     r"(?:co-?dominant|dominant|recessive|additive)(?: model)?|(?:pre|post)-?menopausal|"
     r"(?:ER|PR|HER2|triple)[-– ](?:positive|negative)|(?:high-grade )?serous|lobular|familial|"
     r"colon|rect(?:um|al)|duoden(?:um|al)|gall ?bladder|glioblastoma|TNBC|"  # Narrower than a site.
+    r"[BT]-cell|follicular|mantle cell|lymphocytic|"
     r"sporadic|(?:early|young|late)[- ]onset|(?:never|ever|non|heavy|current)[- ]?smokers|"
     r"with(?:out)? (?:a )?(?:positive )?family history)\b",
     re.IGNORECASE,

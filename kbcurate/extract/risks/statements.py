@@ -137,7 +137,8 @@ def _differ(a: Candidate, b: Candidate) -> bool:
     if _same_interval(a, b):
         # An estimate and both its bounds seldom recur by chance, unless they are whole numbers.
         return conflicts and (all(in_cells) or a.measure == CUMULATIVE)
-    if None not in (a.lower, b.lower) and (any(in_cells) or not _nearly_same_interval(a, b)):
+    exact = any(in_cells) or "part:abstract" in a.cues & b.cues  # Too short to misquote itself.
+    if None not in (a.lower, b.lower) and (exact or not _nearly_same_interval(a, b)):
         return True
     if a.measure != b.measure and _states_measure(a) and _states_measure(b):
         return True

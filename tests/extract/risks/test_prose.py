@@ -190,6 +190,9 @@ NOT_RISKS = {
     "a rate per thousand": "In ATM carriers the cumulative incidence of breast cancer by age 30 "
     "was 0.8 per 1000.",
     "power": "We had 80% power to detect an odds ratio of 1.5 for ATM variants.",
+    "sample needed": "A far larger series is needed to rule out an OR of 1.8 for ATM variants.",
+    "a ratio for carrying": "With two breast cancers, the odds ratio of having an ATM mutation was "
+    "2.6 (95% CI 1.3-5.2).",
     "frequencies": "ATM variants were found in 4.5% (9/200) of women diagnosed before age 50.",
     "predictors of carrying": "Young age predicted a BRCA1 mutation (OR 3.2, 95% CI 1.6-6.4).",
     "other statistics": "The median age of ATM carriers at risk was 52.5 (95% CI 48.1-56.9).",
@@ -268,6 +271,72 @@ def test_a_modifier_belongs_to_its_own_gene_not_to_the_carriers_studied():
         title="ZORP1 modifies breast cancer risk in BRCA2 mutation carriers",
     )
     assert lines(article) == ["ZORP1 rs990001 breast HR 1.3 (1.1-1.5)"]
+
+
+def test_a_modifier_may_be_announced_only_in_the_abstract():
+    article = paper(
+        "Variation at the ZORP1 locus modified breast cancer risk in BRCA2 carriers (HR 1.3, "
+        "95% CI 1.1-1.5).",
+        title="BRCA2 and the mitotic spindle",
+    )
+    assert lines(article) == ["ZORP1 breast HR 1.3 (1.1-1.5)"]
+
+
+@pytest.mark.parametrize("families", ["non-BRCA1/2", "BRCA1/2-negative"])
+def test_genes_that_the_families_lack_are_not_inherited(families):
+    article = paper(
+        f"We typed 300 women from {families} families.",
+        "Homozygotes had a higher risk of breast cancer (OR 2.2, 95% CI 1.4-3.5).",
+        title=f"CHEK2 mutations in {families} families with breast cancer",
+    )
+    assert lines(article) == ["CHEK2 breast OR 2.2 (1.4-3.5)"]
+
+
+def test_a_pair_of_genes_named_in_passing_does_not_displace_the_titles():
+    article = paper(
+        *["PTEN mutations were sought in each family."] * 6,
+        "One branch had first been referred for BRCA testing.",
+        "The risk of thyroid cancer among carriers was 27% (95% CI 14-40%) by age 70.",
+        title="PTEN mutations in island families",
+    )
+    assert lines(article) == ["PTEN thyroid CR 27 (14-40) @70"]
+
+
+def test_a_site_known_from_other_studies_is_not_inherited():
+    article = paper(
+        "ATM has also been linked to breast cancer.",
+        "NBN carriers were at higher risk (OR 2.2, 95% CI 1.4-3.5).",
+        title="Repair genes and prostate cancer",
+    )
+    assert lines(article) == ["NBN prostate OR 2.2 (1.4-3.5)"]
+
+
+def test_a_gene_stands_for_the_one_snp_typed_in_it():
+    article = paper(
+        "We typed rs990001 in ATM, rs990002 in NBN and rs990003 in BLM.",
+        "ATM was associated with risk (OR 1.2, 95% CI 1.1-1.4).",
+        "So was NBN (OR 1.5, 95% CI 1.2-1.9).",
+        title="Three polymorphisms and lung cancer",
+    )
+    assert lines(article) == [
+        "ATM rs990001 lung OR 1.2 (1.1-1.4)",
+        "NBN rs990002 lung OR 1.5 (1.2-1.9)",
+    ]
+
+
+def test_an_abstract_with_two_close_intervals_gives_two_estimates():
+    article = paper(
+        "ATM raised the risk of lung cancer in our series (OR 1.52, 95% CI 1.10-2.10).",
+        "With all series pooled, ATM did so too (OR 1.52, 95% CI 1.12-2.06).",
+    )
+    assert len(lines(article)) == 2
+
+
+def test_a_kind_of_non_hodgkin_lymphoma_is_a_subgroup_of_it():
+    article = paper("ATM raised the risk of mantle cell lymphoma (OR 4.2, 95% CI 1.9-9.3).")
+    [finding] = STARTER.extract(article, Hints())
+    assert finding.values.cancer == "non-hodgkin lymphoma"
+    assert finding.values.subgroup == "mantle cell"
 
 
 def test_a_variant_mentioned_in_passing_is_not_inherited():
