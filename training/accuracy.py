@@ -14,15 +14,17 @@ from kbcurate.extract.accuracy.extractor import (
     find_statements,
     states,
 )
+from kbcurate.extract.accuracy.fused import FUSED, GUESSED
 from kbcurate.extract.accuracy.statements import Statement
 from kbcurate.extract.extractor import ACCURACY, Extractor, Hints, Label, Lesson, Task
 from kbcurate.findings import Accuracy
 from kbcurate.models.linear import LinearScorer
 from training.corpus import Paper, labelled_papers, read_folder
 
-# The labels hold few quoted or planned figures, so what their signs mean is given beforehand.
+# The labels hold few quoted, planned or fused figures, so those signs are weighted beforehand.
 PRIOR = LinearScorer(
-    {"attributed": -10, "other speaks": -3, "planned": -3, "never among the results": -3},
+    {"attributed": -10, "other speaks": -3, "planned": -3, "never among the results": -3}
+    | {FUSED: -1, GUESSED: -2},
     intercept=3,
     inverse_penalty=2,
 )

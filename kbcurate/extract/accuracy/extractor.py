@@ -10,6 +10,7 @@ from typing import Self
 from kbcurate.article import Article, Part
 from kbcurate.errors import InputError
 from kbcurate.extract.accuracy.counts import share, two_by_two_tables
+from kbcurate.extract.accuracy.fused import FUSED, fused_statements
 from kbcurate.extract.accuracy.merging import add_counts, gather
 from kbcurate.extract.accuracy.phrases import INDEX_TEST, NOT_A_TEST, VAGUE, Phrases
 from kbcurate.extract.accuracy.prose import prose_statements
@@ -24,7 +25,7 @@ from kbcurate.models.linear import Features, LinearScorer
 STARTER = Path(__file__).with_name("starter.json")
 WORTH_PROPOSING = 0.4
 SURE_INDEX_TEST = 0.5
-RESULT_PLACES = {"table", f"part:{Part.ABSTRACT}", f"part:{Part.RESULTS}"}
+RESULT_PLACES = {"table", FUSED, f"part:{Part.ABSTRACT}", f"part:{Part.RESULTS}"}
 ROUNDING = 0.51  # Percentage points.
 
 # Relative to a row that was matched to the paper.
@@ -82,7 +83,8 @@ class AccuracyExtractor:
 def find_statements(article: Article, hints: Hints) -> list[list[Statement]]:
     """Every statement of two rates, quoted ones too, grouped by the result that it states."""
     phrases = Phrases(article, hints)
-    groups = gather([*table_statements(article, phrases), *prose_statements(article, phrases)])
+    stated = table_statements(article, phrases), prose_statements(article, phrases)
+    groups = gather(chain(*stated, fused_statements(article)))
     if groups:
         add_counts(groups, list(two_by_two_tables(article)))
     tabulated = any(group[0].table is not None for group in groups)
@@ -112,7 +114,8 @@ def _merged(group: list[Statement], index_test: Callable[[], str]) -> Accuracy:
     test = next((statement.test for statement in group if statement.test), first.test)
     if test == "":
         test = index_test()
-    label = replace(first, test=test).label if test or first.table is not None else ""
+    is_row = first.table is not None or FUSED in first.features
+    label = replace(first, test=test).label if test or is_row else ""
     return Accuracy(
         label or None,
         next((statement.threshold for statement in group if statement.threshold), None),

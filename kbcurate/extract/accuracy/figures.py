@@ -34,7 +34,7 @@ _FRACTION = re.compile(
 _FIGURE = re.compile(
     r"(?=[\d.<>≥≤⩾⩽]|\b[oabltufe])"  # Rules out most positions at once.
     r"(?P<bound>(?:[<>≥≤⩾⩽](?:\s?or\s?)?=?"
-    r"|\b(?:over|above|below|least|than|up to|from|exceed\w{0,3}))\s?)?"
+    r"|\b(?:over|above|beyond|below|least|than|up to|from|exceed\w{0,3}))\s?)?"
     rf"(?P<between>between {_NUMBER}(?:{_PERCENT})? and )?"
     rf"(?<![A-Za-z][-‐‑])(?P<number>{_NUMBER})(?P<percent>{_PERCENT})?(?P<range>{TO}{_BOUND})?"
 )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kbcurate.extract.accuracy.figures import Figure
 from kbcurate.extract.accuracy.lists import Lists, Names, Run
-from kbcurate.extract.accuracy.measures import RATES
+from kbcurate.extract.accuracy.measures import OTHER, RATES
 from kbcurate.vocab.mentions import Mention
 
 NAMED = "named"  # "sensitivity was 90%", or "90% sensitivity".
@@ -115,6 +115,7 @@ class _Binder:
             self.series += (Series(name, list(run), SHARED, run[0].end) for name in sharers)
         else:
             # The list holds a measure that is not known here, most likely after those that are.
+            self.pattern += [names[-1]._replace(name=OTHER)] * (len(run) - len(names))
             pairs = zip(names, run, strict=False)
             self.series += (Series(name, [figure], MISFIT, run[-1].end) for name, figure in pairs)
 

@@ -19,11 +19,13 @@ _NAME_SEPARATOR = re.compile(
 )
 _FIGURE_SEPARATOR = re.compile(
     r"(?:[,;:/&] ){0,2}(?:(?:and|or|vs\.?|versus|v|compared (?:with|to)|against) )?"
+    r"(?:(?<= )[(\[] )?"  # As in "45/50 (90%) and 36/50 (72%)", once the fractions are blanked.
 )
 _DIRECT_LINK = re.compile(r"(?:(?:rates?|values?) )?(?:(?:was|were|is|are|of|[:=(\[]) ?){0,2}")
 _LINK = re.compile(
     r"(?:[,:;=(\[/&]|\b(?:was|were|is|are|be|being|of|and|or|to|at|vs\.?|versus|respectively|only"
-    r"|with|had|has|showed|a|an|reached|remained|about|approximately|both|all|lower|higher))\s*+$"
+    r"|with|had|has|showed|a|an|reached|remained|about|approximately|both|all|lower|higher"
+    r"|improved|increased|decreased|rose|fell))\s*+$"
 )
 _CUT_OFF = r"cut-? ?offs?|thresholds?|stenos[ie]s"
 _SETTING = re.compile(rf"(?i)(?:(?:{_CUT_OFF})(?: values?)?(?: of| at)?|\bby) \(?$")

@@ -18,6 +18,7 @@ MAY_NAME_RATE = re.compile(
 
 _SIGN = r"(?:positive|negative)"
 _RATED = r"(?:(?<=% )|(?<=cent )|(?<=more )|(?<=less )|(?<=most ))"  # What precedes "sensitive".
+_THEN_RATE = r"(?= \((?:0?\.\d|[\d.]{2,5}%))"
 _SHORT = r"(?: \([A-Z+-]{2,4}\))?"
 _NOT_A_RATE = (
     r"(?:relative|insulin|contrast|drug|1(?:00)? ?[-–−]) ?(?:sensitivit|specificit)\w{1,3}"
@@ -41,10 +42,11 @@ _OTHER = (
 _MEASURE = re.compile(
     rf"(?<![^\W\d_])(?:(?P<{OTHER}>{_NOT_A_RATE}|{_OTHER})"
     rf"|(?P<{SENSITIVITY}>sensi(?:ti?v|bil)it(?:y|ies)(?! (?:c-reac|crp|cardiac|tropo))"
-    rf"|true[- ]positive (?:rate|fraction)s?|{_RATED}sensitive"
+    rf"|true[- ]positive (?:rate|fraction)s?|{_RATED}sensitive|sensitive{_THEN_RATE}"
     r"|sens?|(?-i:S[en]|S[EN]N?|TPR))"
     rf"|(?P<{SPECIFICITY}>specifi?cit(?:y|ies)"
-    rf"|true[- ]negative (?:rate|fraction)s?|{_RATED}specific|spec?|(?-i:S[pP]|TNR)))"
+    rf"|true[- ]negative (?:rate|fraction)s?|{_RATED}specific|specific{_THEN_RATE}"
+    r"|spec?|(?-i:S[pP]|TNR)))"
     # A definition in brackets belongs to the name.
     r"(?![^\W\d_])(?:\.?\s?[(\[][^()\[\]\d]{1,30}[)\]])?",
     re.IGNORECASE,

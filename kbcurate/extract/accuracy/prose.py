@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kbcurate.article import Article, Part
 from kbcurate.extract.accuracy.figures import Figure, as_percentages
+from kbcurate.extract.accuracy.fused import is_fused
 from kbcurate.extract.accuracy.grammar import LISTED, NAMED, Series, parse
 from kbcurate.extract.accuracy.measures import MAY_NAME_RATE, RATES, SENSITIVITY
 from kbcurate.extract.accuracy.names import Place, SentenceNames
@@ -55,7 +56,9 @@ def _read_sentences(article: Article) -> Iterator[tuple[int, list[_Half]]]:
         if position - last > REACH or sentence.paragraph != article.sentences[last].paragraph:
             pattern = []
         text = sentence.text
-        if not (pattern or MAY_NAME_RATE.search(text)) or len(text) > LONGEST_SENTENCE:
+        if not (pattern or MAY_NAME_RATE.search(text)):
+            continue
+        if len(text) > LONGEST_SENTENCE or is_fused(text):
             continue
         # Any two percentages would fit the pattern "sensitivity and specificity".
         carried = pattern if len(pattern) > len(RATES) or _REFERS_BACK.search(text) else []

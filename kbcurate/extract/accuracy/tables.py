@@ -34,6 +34,7 @@ _NOT_A_RATE = re.compile(
     r"|(?:(?:9\d ?% ?)?(?:C\.?I|confidence interval)|p|s\.?[ed]|n|no\.|number|lower|upper)"
     r"\W{0,2}(?:$|\|))"
 )
+_BARE_INTERVAL = re.compile(r"\d{1,3}(\.\d{1,4})?(%?)[,;] \d{1,3}(?(1)(?:\.\d{1,4})?)\2")
 _COUNT_FIRST = re.compile(r"(?i)\b(?:n|no\.?|number)\s?[(\[,]\s?%")
 
 
@@ -148,7 +149,9 @@ class _Reader:
 
 
 def _cell_rate(text: str, headers: str) -> Figure | None:
-    # An interval on a row of its own starts with a bracket.
+    # An interval on a row of its own starts with a bracket, or is just its two bounds.
+    if _BARE_INTERVAL.fullmatch(text):
+        return None
     if len(text) > LONGEST_CELL or text.startswith(("(", "[")) or not is_data(text):
         return None
     figures = scan(text)[0]

@@ -47,6 +47,10 @@ def read(results):
         ("Sensitivity was 83–91% and specificity above 72%.", []),
         ("It had high sensitivity and low specificity (72%).", []),
         ("Relative sensitivity was 0.91 and relative specificity 0.72.", []),
+        ("Sensitivity and specificity rose beyond 91% and 72%.", []),
+        ("It was sensitive (0.91) and specific (0.72).", ONE),
+        ("Se and Sp were 91/100 (91.0, 85.1–96.2) and 36/50 (72.0, 60.3–81.4).", ONE),
+        ("Se, Sp and gain were 91%, 72% and 5% for CT; for MRI they were 83%, 64% and 4%.", TWO),
         ("Sensitivity was 191% and specificity 72%.", []),
     ],
 )

@@ -16,6 +16,12 @@ CT_AND_MRI = {
         | (0.60; 0.81) | (0.80; 0.95)
         MRI | 0.64 | 0.84
     """,
+    "intervals on their own rows, without brackets": """
+        Test | Sensitivity | Specificity
+        CT | 90% | 72%
+        | 0.80, 0.95 | 0.60, 0.81
+        MRI | 84% | 64%
+    """,
     "subheaders": """
         Test | Sensitivity | < | < | Specificity | < | <
         ^ | % | Lower | Upper | % | Lower | Upper
