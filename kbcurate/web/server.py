@@ -28,6 +28,8 @@ class Server:
                 f"Port {port} is taken, perhaps by another `kbcurate serve`, or closed to you. "
                 "Choose another with --port; 0 takes any free one."
             ) from error
+        # Connections inherit this. Without it a page can wait 40 ms for an acknowledgement.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         if not kb.database.exists():
             kb.upgrade()
             logger.info("Started a new knowledge base in %s.", kb.database)

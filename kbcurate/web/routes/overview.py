@@ -17,7 +17,7 @@ from kbcurate.web.pages import After, Kb, link, page, split_page
 router = APIRouter()
 
 GENES_PER_PAGE = 200
-RISKS_PER_PAGE = 300
+RISKS_PER_PAGE = 100
 STUDIES_PER_PAGE = 50
 
 
