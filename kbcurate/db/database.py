@@ -4,7 +4,7 @@ import math
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url
@@ -89,11 +89,12 @@ class Database:
     def _create_file(self) -> None:
         # The journal mode stays with a file, so only a file of our own making is given one.
         try:
-            connection = sqlite3.connect(str(self), timeout=LOCK_WAIT_SECONDS)
-            connection.execute("PRAGMA journal_mode = WAL")
-            connection.close()
+            with closing(sqlite3.connect(str(self), timeout=LOCK_WAIT_SECONDS)) as connection:
+                connection.execute("PRAGMA journal_mode = WAL")
         except sqlite3.Error as error:
-            raise self._explain(error) from error
+            # Busy means that another command is creating the same file, and sets the mode.
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise self._explain(error) from error
 
     @contextmanager
     def unchecked(self, *, writing: bool) -> Iterator[Transaction]:
