@@ -10,7 +10,7 @@ from typing import Self
 from kbcurate.article import Article, Part
 from kbcurate.errors import InputError
 from kbcurate.extract.accuracy.counts import share, two_by_two_tables
-from kbcurate.extract.accuracy.fused import FUSED, fused_statements
+from kbcurate.extract.accuracy.fused import FUSED, GUESSED, fused_statements
 from kbcurate.extract.accuracy.merging import add_counts, gather
 from kbcurate.extract.accuracy.phrases import INDEX_TEST, NOT_A_TEST, VAGUE, Phrases
 from kbcurate.extract.accuracy.prose import prose_statements
@@ -25,6 +25,7 @@ from kbcurate.models.linear import Features, LinearScorer
 STARTER = Path(__file__).with_name("starter.json")
 WORTH_PROPOSING = 0.4
 SURE_INDEX_TEST = 0.5
+SUREST_GUESS = 0.75  # Labels made from the same fused digits cannot confirm where a rate starts.
 RESULT_PLACES = {"table", FUSED, f"part:{Part.ABSTRACT}", f"part:{Part.RESULTS}"}
 ROUNDING = 0.51  # Percentage points.
 
@@ -65,12 +66,16 @@ class AccuracyExtractor:
         index_test = cache(partial(_sole_index_test, article, hints))
         findings = []
         for group in find_statements(article, hints):
-            scores = self.scorer.score([features_of(statement) for statement in group])
+            scores = [self._score(statement) for statement in group]
             kept = [s for s, score in zip(group, scores, strict=True) if score >= WORTH_PROPOSING]
             if kept:
                 evidence = tuple(place for statement in kept for place in statement.evidence)
                 findings.append(Finding(_merged(kept, index_test), max(scores), evidence))
         return sorted(findings, key=lambda finding: -(finding.score or 0))
+
+    def _score(self, statement: Statement) -> float:
+        (score,) = self.scorer.score([features_of(statement)])
+        return min(score, SUREST_GUESS) if GUESSED in statement.features else score
 
     def save(self) -> bytes:
         return self.scorer.save()

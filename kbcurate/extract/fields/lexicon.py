@@ -39,10 +39,10 @@ NOT_VERBS = """
 """
 # These name nothing by themselves.
 VAGUE_WORDS = """
-    algorithm analysis assay assessment case condition criteria criterion definition diagnosis
+    age algorithm analysis assay assessment case condition criteria criterion definition diagnosis
     diagnostic disease evaluation examination finding formula gold golden group index level marker
-    measurement method model procedure ratio reference sample score standard study system technique
-    test testing tool
+    mean measurement median method model procedure ratio reference sample score standard study
+    system technique test testing tool year
 """
 
 CLASSES = {
