@@ -59,11 +59,13 @@ SELECT e.id, e.pmid, a.test, a.threshold, a.sensitivity, a.specificity, a.tp, a.
 FROM kb_accepted e JOIN kb_accuracy a ON a.entry_id = e.id;
 
 -- The verdicts that count: each curator's latest, on the current revision, since the last reopen.
+-- Here and in kb_tally, "+ 0" keeps PostgreSQL to the index on entry_id. With stale statistics it
+-- would walk the primary key for each entry, and bulk sign-off would take quadratic time.
 CREATE VIEW kb_verdicts AS
 SELECT d.* FROM kb_decision d JOIN kb_entry e ON e.id = d.entry_id AND e.revision = d.revision
 WHERE d.verdict IN ('accept', 'reject') AND NOT EXISTS (
     SELECT 1 FROM kb_decision later
-    WHERE later.entry_id = d.entry_id AND later.id > d.id
+    WHERE later.entry_id = d.entry_id AND later.id + 0 > d.id
         AND (later.verdict = 'reopen' OR later.curator_key = d.curator_key)
 );
 
@@ -71,12 +73,17 @@ WHERE d.verdict IN ('accept', 'reject') AND NOT EXISTS (
 
 -- The status that an entry's decisions give it. The triggers allow no other.
 CREATE VIEW kb_tally AS
-SELECT e.id AS entry_id, CASE
-    WHEN e.superseded_at IS NOT NULL THEN 'superseded'
+SELECT e.id AS entry_id, coalesce(
+    CASE WHEN e.superseded_at IS NOT NULL THEN 'superseded' END,
     -- An import decides only until a person does, so its word holds where it is the last.
-    WHEN latest.curator = 'import' AND latest.verdict = 'accept' THEN 'accepted'
-    WHEN latest.curator = 'import' AND latest.verdict = 'withdraw' THEN 'superseded'
-    ELSE (
+    (
+        SELECT CASE
+            WHEN d.curator = 'import' AND d.verdict = 'accept' THEN 'accepted'
+            WHEN d.curator = 'import' AND d.verdict = 'withdraw' THEN 'superseded'
+        END
+        FROM kb_decision d WHERE d.entry_id = e.id ORDER BY d.id + 0 DESC LIMIT 1
+    ),
+    (
         SELECT CASE
             WHEN approvals >= needed AND approvals > rejections THEN 'accepted'
             WHEN rejections >= needed AND rejections > accepts THEN 'rejected'
@@ -93,17 +100,15 @@ SELECT e.id AS entry_id, CASE
                 count(*) FILTER (WHERE v.verdict = 'accept' AND v.curator <> 'import' AND (
                     r.approvals = 1 OR NOT v.own_work OR EXISTS (
                         SELECT 1 FROM kb_verdicts other
-                        WHERE other.entry_id = e.id AND other.id > v.id AND other.verdict = 'accept'
+                        WHERE other.entry_id = e.id AND other.verdict = 'accept'
+                            AND other.id + 0 > v.id
                     )
                 )) AS approvals
             FROM kb_verdicts v WHERE v.entry_id = e.id
         ) votes
     )
-END AS status
-FROM kb_entry e
-JOIN kb_review r ON r.id = e.review_id
-LEFT JOIN kb_decision latest
-    ON latest.id = (SELECT max(d.id) FROM kb_decision d WHERE d.entry_id = e.id);
+) AS status
+FROM kb_entry e JOIN kb_review r ON r.id = e.review_id;
 
 CREATE VIEW kb_entry_state AS
 SELECT e.id, e.review_id, e.kind, e.status, e.revision, e.origin,
