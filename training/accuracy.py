@@ -14,8 +14,8 @@ from kbcurate.extract.accuracy.extractor import (
     find_statements,
     states,
 )
-from kbcurate.extract.accuracy.fused import FUSED, GUESSED
-from kbcurate.extract.accuracy.statements import Statement
+from kbcurate.extract.accuracy.fused import FUSED
+from kbcurate.extract.accuracy.statements import GUESSED, Statement
 from kbcurate.extract.extractor import ACCURACY, Extractor, Hints, Label, Lesson, Task
 from kbcurate.findings import Accuracy
 from kbcurate.models.linear import LinearScorer

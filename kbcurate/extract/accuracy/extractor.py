@@ -10,11 +10,11 @@ from typing import Self
 from kbcurate.article import Article, Part
 from kbcurate.errors import InputError
 from kbcurate.extract.accuracy.counts import share, two_by_two_tables
-from kbcurate.extract.accuracy.fused import FUSED, GUESSED, fused_statements
+from kbcurate.extract.accuracy.fused import FUSED, fused_statements
 from kbcurate.extract.accuracy.merging import add_counts, gather
 from kbcurate.extract.accuracy.phrases import INDEX_TEST, NOT_A_TEST, VAGUE, Phrases
 from kbcurate.extract.accuracy.prose import prose_statements
-from kbcurate.extract.accuracy.statements import Statement
+from kbcurate.extract.accuracy.statements import GUESSED, Statement
 from kbcurate.extract.accuracy.tables import table_statements
 from kbcurate.extract.extractor import Hints, Lesson, Task
 from kbcurate.extract.fields import FieldExtractor
@@ -25,7 +25,7 @@ from kbcurate.models.linear import Features, LinearScorer
 STARTER = Path(__file__).with_name("starter.json")
 WORTH_PROPOSING = 0.4
 SURE_INDEX_TEST = 0.5
-SUREST_GUESS = 0.75  # Labels made from the same fused digits cannot confirm where a rate starts.
+SUREST_GUESS = 0.75  # Labels made by matching the same digits cannot confirm a guess.
 RESULT_PLACES = {"table", FUSED, f"part:{Part.ABSTRACT}", f"part:{Part.RESULTS}"}
 ROUNDING = 0.51  # Percentage points.
 

@@ -14,12 +14,11 @@ from kbcurate.article import Article
 from kbcurate.extract.accuracy.figures import Figure, as_percentages
 from kbcurate.extract.accuracy.labels import tidy
 from kbcurate.extract.accuracy.sources import is_quoted_row
-from kbcurate.extract.accuracy.statements import Statement
+from kbcurate.extract.accuracy.statements import GUESSED, Statement
 from kbcurate.extract.intervals import TO
 from kbcurate.findings import Evidence
 
 FUSED = "fused table"
-GUESSED = "guessed first digit"
 LONGEST_LABEL = 60
 LONGEST_HEAD = 500  # Characters of caption and headers.
 

@@ -28,7 +28,9 @@ _LINK = re.compile(
     r"|improved|increased|decreased|rose|fell))\s*+$"
 )
 _CUT_OFF = r"cut-? ?offs?|thresholds?|stenos[ie]s"
-_SETTING = re.compile(rf"(?i)(?:(?:{_CUT_OFF})(?: values?)?(?: of| at)?|\bby) \(?$")
+_SETTING = re.compile(
+    rf"(?i)(?:(?:{_CUT_OFF})(?: values?)?(?: of| at)?|\bby|additional|further) \(?$"
+)
 _BARE_SETTING = re.compile(
     rf"(?i)(?:{_CUT_OFF}|points?|levels?|scores?|index|tit(?:er|re)s?)(?: values?)? (?:of|at|=) $"
     r"|[a-z]\($|[a-z)%][.,]$"  # A part of a name, or a citation that lost its superscript.

@@ -24,9 +24,10 @@ NOT_A_TEST = "not a test"
 # Words that fit any test, and so name none.
 _GENERAL_WORDS = """
     algorithm analysis approach assay best clinical combination combined corresponding criteria
-    cut-off cutoff diagnostic examination excellent finding good high higher highest index kit level
-    low lower marker method model negative new optimal overall positive procedure ratio reliable
-    parameter respective scale score screening sign study system technique test testing tool
+    cut-off cutoff diagnostic differentiation discrimination examination excellent finding good high
+    higher highest index kit level low lower marker measurement method model negative new
+    noninvasive optimal overall parameter positive procedure ratio reliable respective scale score
+    screening sign study system technique test testing tool
 """
 _GENERAL = frozenset(_GENERAL_WORDS.split())
 _TEST_CLASSES = {"test", "specimen", "invasive", "analyte"}
@@ -39,7 +40,7 @@ _NO_ANALYTE = re.compile(
 _UNIT = re.compile(r"kPa|mmHg|\w{1,4}/[a-zμµ]?[lLsg]")
 _NOT_STUDIED_BEFORE = re.compile(
     r"(?:(?:compar\w{2,5}|relative|respect) (?:with|to)|against|than|standard(?: of| was)?"
-    r"|underwent|(?:patients|children|women) with"
+    r"|underwent|(?:patients|children|women) with|\bper|(?:combin\w{2,5}|together) with"
     r"|(?:confirmed|proven|verified) by|(?:detect|diagnos|predict|identif|exclud)\w{1,7}(?: of)?)"
     r"(?: the| an?)? $",
     re.IGNORECASE,
@@ -48,8 +49,12 @@ _STANDARD_AFTER = re.compile(
     r" (?:(?:results? |was used )?as (?:the |a )?\W?(?:gold|ref|standard)|confirmed|verified)"
 )
 _DEFINITION = re.compile(r"[®™]?(?: ?\([^()\s]{1,15}\))?")
-_COUNT = re.compile(r"\d+|two|three|four")
-_LOOSE_END = re.compile(r"[a-z]{3,}ed|positive|negative|alone|drawn")
+_NUMBERED = ("CA ", "antigen ")  # As in "CA 19-9".
+_COUNT = re.compile(r"[\d/]+|two|three|four")
+_LOOSE_END = re.compile(
+    r"[a-z]{3,}ed|positive|negative|alone|drawn|greater|less|higher|lower|overall"
+)
+_COMBINED = re.compile(r":| ?\+ ?| (?:plus|(?:combined|in combination|together) with) (?:the )?")
 # Papers seldom spell these out.
 _CONDITION = re.compile(r"H[IBC]V|TB|CIN\d?\+?|[HL]SIL|CAD|AD|MCI|ICU")
 _SEVERAL_TESTS = re.compile(r"(?:test|marker|method|score|assay|model|technique)s$", re.IGNORECASE)
@@ -105,7 +110,7 @@ class Phrases:
         figures, plain = scan(text)
         taken = [(measure.start, measure.end) for measure in find_measures(plain)]
         numbers = (f for f in figures if f.percent or f.decimals or not f.exact)
-        taken += [(f.start, f.end) for f in numbers if not plain.endswith("CA ", 0, f.start)]
+        taken += [(f.start, f.end) for f in numbers if not plain.endswith(_NUMBERED, 0, f.start)]
         covered = {place for span in taken for place in range(*span)}
 
         def breaks(token: re.Match[str]) -> bool:
@@ -127,6 +132,9 @@ class Phrases:
                 before = _NOT_STUDIED_BEFORE.search(plain, max(start - 30, 0), start)
                 if before or _STANDARD_AFTER.match(plain, after):
                     kind = NOT_A_TEST
+                last = phrases[-1] if phrases else None
+                if last and last.is_test and _COMBINED.fullmatch(plain, last.end, start):
+                    start, kind = last.start, phrases.pop().kind  # Neither part is the test.
                 phrases.append(Phrase(" ".join(text[start:end].split()), start, after, kind))
         return phrases
 

@@ -1,6 +1,7 @@
 """Accuracy results in running text."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -13,8 +14,8 @@ from kbcurate.extract.accuracy.measures import MAY_NAME_RATE, RATES, SENSITIVITY
 from kbcurate.extract.accuracy.names import Place, SentenceNames
 from kbcurate.extract.accuracy.phrases import Phrases
 from kbcurate.extract.accuracy.sources import source_cues
-from kbcurate.extract.accuracy.statements import Statement
-from kbcurate.extract.fields.words import content_words
+from kbcurate.extract.accuracy.statements import GUESSED, Statement
+from kbcurate.extract.fields.words import content_words, stem
 from kbcurate.findings import Evidence
 from kbcurate.vocab.mentions import Mention
 
@@ -23,7 +24,10 @@ REACH = 3  # Sentences between a sensitivity and its specificity.
 
 _MAY_HOLD_RATE = re.compile(r"%|cent\b|\d[.·,]?\d")
 _FOR_ALL = re.compile(r"\b(?:both|all|each|every|same|either|identical)\b")
-_REFERS_BACK = re.compile(r"(?i)correspond|respective (?!ly)|those|\b(?:values|figures|indices)\b")
+_REFERS_BACK = re.compile(
+    r"(?i)correspond(?!ing positive)|respective (?!ly)|those|\b(?:values|figures|indices)\b"
+)
+_NEW_CLAUSE = re.compile(r";|\b(?:whereas|while|whilst)\b")
 _PARTS = {Part.CAPTION: Part.RESULTS, Part.TITLE: Part.ABSTRACT, Part.BACK: Part.OTHER}
 
 
@@ -38,10 +42,13 @@ class _Half(NamedTuple):
         return self.series.measure.name
 
 
+_Pair = tuple[_Half, _Half]
+
+
 def prose_statements(article: Article, phrases: Phrases) -> Iterator[Statement]:
     waiting: _Half | None = None
     for position, halves in _read_sentences(article):
-        pairs, spare = _pair_within(halves)
+        pairs, spare = _pair_within(article.sentences[position].text, halves)
         if spare and waiting and _can_pair(article, waiting, spare):
             yield from _statements(article, phrases, waiting.sentence, [(waiting, spare)])
             spare = None
@@ -72,12 +79,21 @@ def _read_sentences(article: Article) -> Iterator[tuple[int, list[_Half]]]:
             yield position, halves
 
 
-def _pair_within(halves: list[_Half]) -> tuple[list[tuple[_Half, _Half]], _Half | None]:
+def _pair_within(text: str, halves: list[_Half]) -> tuple[list[_Pair], _Half | None]:
     """A sentence's pairs, and what it has of one rate if it has nothing of the other."""
     first = [half for half in halves if half.rate == halves[0].rate]
     second = [half for half in halves if half.rate != halves[0].rate]
     if len(first) == len(second):
         return list(zip(first, second, strict=True)), None
+    # In "A had 80% specificity, whereas B had 90% sensitivity and 70% specificity", A has no pair.
+    breaks = [found.start() for found in _NEW_CLAUSE.finditer(text)]
+    clauses = [
+        list(clause)
+        for _, clause in groupby(halves, lambda half: bisect(breaks, half.series.figures[0].start))
+    ]
+    whole = [(one, other) for one, other in (c for c in clauses if len(c) == 2)]
+    if whole and all(len(c) < 3 for c in clauses) and all(a.rate != b.rate for a, b in whole):
+        return whole, None
     joined = [_join(list(group)) for _, group in groupby(halves, lambda half: half.rate)]
     pairs = list(zip(joined[::2], joined[1::2], strict=False))
     return pairs, None if pairs else joined[0]
@@ -95,19 +111,26 @@ def _can_pair(article: Article, first: _Half, second: _Half) -> bool:
 
 
 def _statements(
-    article: Article, phrases: Phrases, position: int, pairs: list[tuple[_Half, _Half]]
+    article: Article, phrases: Phrases, position: int, pairs: list[_Pair]
 ) -> Iterator[Statement]:
     found: list[tuple[Place, Statement | None]] = []
     for first, second in pairs:
         figures, fit = _pair_figures(article, first, second)
         features = _features(article, phrases, first, second, fit)
+        if first.sentence != second.sentence and len(figures) > 1 and fit == "even":
+            ones, others = _shared_names(article, phrases, first, second)
+            if ones != others:
+                continue  # The two sentences take their tests in different orders.
+            if len(ones) < len(figures) and figures[-1][1].end > second.series.run_end:
+                features.add(GUESSED)
         for index, (one, other) in enumerate(figures):
             if first.sentence == second.sentence:
                 spans = [(position, min(one.start, other.start), max(one.end, other.end))]
             else:
                 spans = [(position, one.start, one.end), (second.sentence, other.start, other.end)]
             end = max(spans[0][2], first.series.run_end, second.series.run_end * (len(spans) == 1))
-            place = Place(first.series.measure.start, one.start, one.end, end, index, len(figures))
+            ends = one.end, spans[0][2], end
+            place = Place(first.series.measure.start, one.start, *ends, index, len(figures))
             ordered = (one, other) if first.rate == SENSITIVITY else (other, one)
             statement = None
             if one.exact and other.exact and (rates := as_percentages(*ordered)):
@@ -138,6 +161,16 @@ def _features(
         if ones and others and not ones & others:
             features.add("two tests")
     return features - {"even", NAMED, LISTED}  # The plain case is the scorer's baseline.
+
+
+def _shared_names(article: Article, phrases: Phrases, *halves: _Half) -> list[list[str]]:
+    """The names that both sentences have, by their first words, in the order of each."""
+    found = (phrases.of(article.sentences[half.sentence].text) for half in halves)
+    ones, others = (
+        dict.fromkeys(stem(p.text.split()[0]) for p in each if p.is_test or p.text[0].isupper())
+        for each in found
+    )
+    return [[name for name in names if name in ones and name in others] for names in (ones, others)]
 
 
 def _test_words(phrases: Phrases, text: str) -> frozenset[str]:

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from kbcurate.extract.accuracy.figures import Figure
 from kbcurate.findings import Evidence
 
+# A feature: where a fused rate starts, or which rate goes with which, is only a guess.
+GUESSED = "guessed"
+
 
 @dataclass
 class Statement:

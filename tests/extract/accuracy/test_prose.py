@@ -93,12 +93,53 @@ def test_each_rate_is_paired_with_its_own_partner(read, text, expected):
             "Sensitivities of CT, PET and MRI were 91% and 83%, and specificities 72% and 64%.",
             [(None, None), (None, None)],
         ),
+        ("Se and Sp were 91% and 72% (CT) and 83% and 64% (MRI).", [("CT", None), ("MRI", None)]),
+        (
+            "Se and Sp were 91% and 72% for palpation, and 83% and 64% for MRI.",
+            [("palpation", None), ("MRI", None)],
+        ),
+        (
+            "Sensitivities were 91% and 83% for CT and MRI. // Specificities were 72% and 64%.",
+            [("CT", None), ("MRI", None)],
+        ),
+        ("CT combined with MRI had Se 91% and Sp 72%.", [("CT combined with MRI", None)]),
+        ("When combined with MRI, sensitivity was 91% and specificity 72%.", [(None, None)]),
+        ("Se and Sp of the CT scan for stones on ERCP were 91% and 72%.", [("CT scan", None)]),
+        ("Se and Sp of nodal staging were 91% and 72% with PET.", [("PET", None)]),
+        ("At 40 spots per million PBMCs sensitivity was 91% and specificity 72%.", [(None, None)]),
     ],
 )
 def test_the_test_and_threshold_are_named_only_where_the_sentence_settles_them(
     read, text, expected
 ):
     assert [(found.test, found.threshold) for found in read(text)] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("CT had a specificity of 64%, whereas MRI had 91% sensitivity and 72% specificity.", ONE),
+        (
+            "The sensitivities of CT and MRI were 91% and 83%. // "
+            "The specificities of MRI and CT were 64% and 72%.",
+            [],
+        ),
+        ("A second swab raised sensitivity an additional 16%. // Specificity was 72%.", []),
+    ],
+)
+def test_rates_of_different_tests_are_never_paired(read, text, expected):
+    assert [(found.sensitivity, found.specificity) for found in read(text)] == expected
+
+
+def test_a_pairing_that_only_order_supports_is_not_sure(extractor):
+    article = paper(
+        *sentences(
+            "Sensitivity was 91% in adults, and it was 83% in infants.",
+            "Specificity was 72% in summer, and it was 64% in winter.",
+        )
+    )
+    scores = [finding.score for finding in extractor.extract(article, Hints())]
+    assert 0 < max(scores) < 0.8
 
 
 def test_a_fraction_gives_a_count_only_if_it_gives_the_rate(read):
@@ -132,7 +173,7 @@ def test_quoted_and_planned_figures_are_not_results(results, part, text):
         ("Angiography confirmed 60 cases, and Se and Sp were 91% and 72%.", [None]),
         (
             "CT was more sensitive than MRI (91% vs 83%) and more specific (72% vs 64%).",
-            ["CT", None],
+            ["CT", "MRI"],
         ),
     ],
 )
