@@ -7,6 +7,7 @@ from functools import lru_cache
 # kinds match at one place, the earlier wins.
 _STEMS = {
     "background": "non.?carrier general_pop population_risks?_of wild.?type mutation.negative",
+    "conditional": r"stratified_by_(?:\S+_){0,2}genotype",
     "stratum": r"stratif subgroup (?:in|among|for)_(?:[\w-]+_)?(?:smoke|drinke|young|old)\w* "
     r"(?:those|carriers|women|men)_with_(?:\w+_){0,4}(?:family_history|[\w-]+_relatives)",
     "trait": r"likely_(?:than_(?:[\w-]+_){1,3})?to_(?:have(?!_(?:been|devel|had))|"
@@ -43,7 +44,8 @@ _STEMS = {
     "own": "we$ our$ present$ current$ here$",
     "power": "power(?:ed)?$ simulat to_detect sample_size to_(?:rule_out|exclude)_an?$",
     "planning": "assum hypothe threshold defined considered criteri would$ classified",
-    "comparison": "interaction heterogeneity difference trend$",
+    "interaction": "interaction",
+    "comparison": "heterogeneity difference trend$",
     "summary": "combined overall pooled meta(?!sta|bol) joint total$ all$",
     "stage": "replicat discovery stage phase follow validation gwas",
     "review": "review overview guideline perspective update$",

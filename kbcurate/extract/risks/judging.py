@@ -25,6 +25,8 @@ def _place_cues(paper: Paper, candidate: Candidate) -> set[str]:
         cues.add(f"{slot}:{'near' if link.near else 'far' if link.name else 'none'}")
     if {"gene:none", "variant:none"} <= cues:
         cues.add("no_subject")
+    if candidate.link("gene").name.partition(",")[0] in paper.modified_genes:
+        cues.add("gene_of_the_carriers")
     if cues.isdisjoint(("gene:near", "variant:near", "near:genetic")):
         cues.add("nothing_genetic")
     if candidate.estimate == 1 and candidate.measure != CUMULATIVE and candidate.lower is None:

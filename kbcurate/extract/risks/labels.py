@@ -37,12 +37,12 @@ _MARKS = re.compile(
 )
 _FILLER = re.compile(
     r"\b(?:carriers?|mutations?|variants?|pathogenic|estimated?|risk|and|or|of|by|to|at|"
-    r"specific|age|years?|ethnicity|race|sex|gender|types?|sites?|CI|P\w?|value|yes|no|ref\w{0,6})\b",
+    r"specific|age|years?|ethnicity|race|sex|gender|types?|sites?|CI|P(?!B)\w?|value|yes|no|ref\w{0,6})\b",
     re.IGNORECASE,
 )
 _NO_GROUP_OF_PEOPLE = re.compile(r"\bNo\.|\b[Pp].?[Vv]alue|\b[Gg]enes\b")
 _DANGLING = re.compile(r"^(?:of|for|in|among) ")  # Left by "OR of cases".
-_INFORMATIVE = re.compile(r"[^\W\d]{2}|\d[-–]\d|[<>≤≥]")
+_INFORMATIVE = re.compile(r"[^\W\d]{2}|\d[-–]\d|[ACGT]-[ACGT]|[<>≤≥]")
 _LONGEST_LABEL = 80
 
 

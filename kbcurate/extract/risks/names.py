@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from kbcurate.article import Article, Part
 from kbcurate.extract.risks import qualifiers
-from kbcurate.extract.risks.candidates import distinct, pooled
+from kbcurate.extract.risks.candidates import distinct, pooled, preceded_by
 from kbcurate.extract.risks.measures import find_measures
 from kbcurate.vocab.abbreviations import find_abbreviations
 from kbcurate.vocab.cancers import ANY, find_cancers
@@ -26,7 +26,12 @@ _LONG_FORM_OF_NO_GENE = re.compile(
     r"ectomy|therapy)s?$",
     re.IGNORECASE,
 )
-_FOLLOWS_NO_GENE = re.compile(r" (?:domain|categor|stud|cohort|consort|data|score|model|sample)")
+_FOLLOWS_NO_GENE = re.compile(
+    r" (?:domain|categor|stud|cohort|consort|data|score|model|sample|population|participant|GWAS)"
+)
+_PRECEDES_NO_GENE = re.compile(
+    r"(?:(?:subjects|participants|controls) (?:in|from) |population \()$"
+)
 _GENE_RUN = r"[A-Z][A-Z\d]{2,7}(?:-?(?:/| and | or )[A-Z\d]{1,8}(?: \d)?){0,3}"
 _RULED_OUT = re.compile(
     rf"\b(?:(?:[Nn]on[- ]?|negative for ){_GENE_RUN}|{_GENE_RUN}(?: mutation)?[- ][Nn]egative)"
@@ -120,6 +125,7 @@ class Names:
         for text in self.own_texts:
             symbols = self.mentions("symbol", text)
             others.update(s.name for s in symbols if _FOLLOWS_NO_GENE.match(text, s.end))
+            others.update(s.name for s in symbols if preceded_by(_PRECEDES_NO_GENE, text, s.start))
         return {word for word in others if word.isalpha() and word not in BUILT_IN}
 
     def _variants(self, text: str) -> list[Mention]:

@@ -20,7 +20,15 @@ _GENE_THEN_VARIANT = re.compile(
 _VARIANT_THEN_GENE = re.compile(
     r"[\s)\],]{0,3}[(/]|[^.;]{0,45}\b(?:in|of|at|near|within|on|flanking)(?: the)?(?: gene)? "
 )
-_MODIFIER_STUDY = re.compile(r"modif.{0,150}?\b(?:in|for|among)\b(.{4,60})carriers", re.IGNORECASE)
+_MODIFIER_STUDY = re.compile(
+    r"(?:modif.{0,150}?|associated with .{0,40}?\brisks? )\b(?:in|for|among)\b(.{4,60})carriers",
+    re.IGNORECASE,
+)
+_OF_SIDE_EFFECTS = re.compile(
+    r"(?!.*(?:second|contralateral|subsequent)).*"
+    r"(?:toxicit|neuropath|neutropeni|adverse (?:event|drug)|(?:following|after) (?:radio|chemo))",
+    re.IGNORECASE,
+)
 _SNP = re.compile(r"\brs\d")
 _OF_SNPS = re.compile(r"SNP|[Pp]olymorphism")
 _BRCA = {"BRCA1", "BRCA2"}
@@ -130,7 +138,9 @@ class Paper(Names):
 
     @cached_property
     def _topics(self) -> dict[str, dict[str, list[str]]]:
-        return {slot: self._titled(slot, self._frequent(slot)) for slot in SUBJECTS}
+        topics = {slot: self._titled(slot, self._frequent(slot)) for slot in SUBJECTS}
+        # There the cancer is what the patients were treated for, not what they are at risk of.
+        return topics | {"cancer": {}} if _OF_SIDE_EFFECTS.match(self.article.title) else topics
 
     def _frequent(self, slot: str) -> dict[str, list[str]]:
         """The names that take a large share of the paper's mentions."""

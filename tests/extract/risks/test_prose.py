@@ -273,6 +273,31 @@ def test_a_modifier_belongs_to_its_own_gene_not_to_the_carriers_studied():
     assert lines(article) == ["ZORP1 rs990001 breast HR 1.3 (1.1-1.5)"]
 
 
+def test_a_modifier_that_is_no_gene_gives_no_sure_risk_of_the_carriers_gene():
+    article = paper(
+        "Haplogroup Z was rarer in affected BRCA2 carriers (HR 0.6, 95% CI 0.4-0.9).",
+        title="Haplogroup Z is associated with breast cancer risk in BRCA2 mutation carriers",
+    )
+    assert [found for found in STARTER.extract(article, Hints()) if found.score > 0.5] == []
+
+
+def test_the_cancer_that_was_treated_is_not_the_one_at_risk():
+    article = paper(
+        "The ZORP1 variant rs990001 raised the risk (OR 2.4, 95% CI 1.5-3.8).",
+        title="ZORP1 and neuropathy in children treated for leukemia",
+    )
+    assert lines(article) == ["ZORP1 rs990001 OR 2.4 (1.5-3.8)"]
+
+
+def test_the_name_of_a_study_is_no_gene():
+    article = paper(
+        "We typed SNPs in the remaining subjects from WHAPS.",
+        "The WHAPS variant rs990001 was associated with prostate cancer (OR 1.3, 95% CI 1.1-1.5).",
+        title="A new locus for prostate cancer",
+    )
+    assert lines(article) == ["rs990001 prostate OR 1.3 (1.1-1.5)"]
+
+
 def test_a_modifier_may_be_announced_only_in_the_abstract():
     article = paper(
         "Variation at the ZORP1 locus modified breast cancer risk in BRCA2 carriers (HR 1.3, "

@@ -389,3 +389,15 @@ def test_a_subgroup_names_people_not_variables_or_genes():
     """
     findings = STARTER.extract(paper(tables=[table("Table 1. Breast cancer", layout)]), Hints())
     assert [finding.values.subgroup for finding in findings] == ["cases vs. registry"] * 2
+
+
+@pytest.mark.parametrize(
+    ("caption", "header"),
+    [
+        ("Table 1. Lung cancer and rs990001", "Interaction OR (95% CI)"),
+        ("Table 1. Hormone use and breast cancer, stratified by genotype", "OR (95% CI)"),
+    ],
+)
+def test_a_ratio_of_an_interaction_is_not_a_sure_risk_of_the_variant(caption, header):
+    article = paper(tables=[table(caption, f"SNP | {header}\nrs990001 | 1.8 (1.2-2.7)")])
+    assert [found for found in STARTER.extract(article, Hints()) if found.score > 0.75] == []
