@@ -12,12 +12,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import TypeVar
+
+lazy import psutil
+lazy from loky import ProcessPoolExecutor
 
 from kbcurate.errors import KbcurateError, ServiceError, needs_extra
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 MOST_AUTOMATIC_WORKERS = 8
 QUEUED_PER_WORKER = 4  # Enough to keep workers busy while memory stays flat.
@@ -33,11 +32,11 @@ class Workers:
     count: int | None = None  # By default the number of cores, if the job repays starting them.
     cluster: str | None = None  # The address of a Dask scheduler.
 
-    def for_job(self, *, large: bool) -> "Workers":
-        cores = min(os.cpu_count() or 1, MOST_AUTOMATIC_WORKERS)
+    def for_job(self, *, large: bool) -> Workers:
+        cores = min(os.process_cpu_count() or 1, MOST_AUTOMATIC_WORKERS)
         return Workers(self.count or (cores if large else 1), self.cluster)
 
-    def map(
+    def map[Item, Result](
         self,
         function: Callable[[Item], Result],
         items: Iterable[Item],
@@ -57,18 +56,12 @@ class Workers:
         return ((item, function(item)) for item in items)
 
 
-def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
-
-
 def collect_garbage_rarely() -> None:
     """For our own processes: papers make millions of small objects, and hardly any cycles."""
     gc.set_threshold(100_000)
 
 
-def _submit_ahead(
+def _submit_ahead[Item, Result](
     executor: Executor,
     function: Callable[[Item], Result],
     items: Iterator[Item],
@@ -87,7 +80,7 @@ def _submit_ahead(
         unfinished.popleft()
 
 
-def _map_in_processes(
+def _map_in_processes[Item, Result](
     function: Callable[[Item], Result], items: Iterator[Item], count: int
 ) -> Iterator[tuple[Item, Result | WorkerDiedError]]:
     while True:
@@ -104,7 +97,9 @@ def _map_in_processes(
                 yield item, _run_alone(function, item)
 
 
-def _run_alone(function: Callable[[Item], Result], item: Item) -> Result | WorkerDiedError:
+def _run_alone[Item, Result](
+    function: Callable[[Item], Result], item: Item
+) -> Result | WorkerDiedError:
     try:
         with _process_pool(1) as pool:
             return pool.submit(function, item).result()
@@ -115,8 +110,6 @@ def _run_alone(function: Callable[[Item], Result], item: Item) -> Result | Worke
 @contextmanager
 def _process_pool(count: int) -> Iterator[Executor]:
     # Unlike the standard pool, loky's does not run the user's script again in each worker.
-    from loky import ProcessPoolExecutor
-
     pool = ProcessPoolExecutor(count, initializer=_follow_parent)
     try:
         yield pool
@@ -128,7 +121,6 @@ def _process_pool(count: int) -> Iterator[Executor]:
 
 def _follow_parent() -> None:
     """Leave Ctrl-C to the parent, and end with it even if it is killed."""
-    import psutil
 
     def wait_and_exit(parent: psutil.Process) -> None:
         parent.wait()
@@ -140,7 +132,9 @@ def _follow_parent() -> None:
     threading.Thread(target=wait_and_exit, args=[psutil.Process(os.getppid())], daemon=True).start()
 
 
-def _exit_after(seconds: float, function: Callable[[Item], Result], item: Item) -> Result:
+def _exit_after[Item, Result](
+    seconds: float, function: Callable[[Item], Result], item: Item
+) -> Result:
     # This watchdog is a thread in C, so it also ends native code that holds Python's lock.
     with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
         faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
@@ -150,7 +144,7 @@ def _exit_after(seconds: float, function: Callable[[Item], Result], item: Item) 
             faulthandler.cancel_dump_traceback_later()
 
 
-def _map_on_cluster(
+def _map_on_cluster[Item, Result](
     function: Callable[[Item], Result], items: Iterator[Item], address: str
 ) -> Iterator[tuple[Item, Result | WorkerDiedError]]:
     with needs_extra("cluster"):

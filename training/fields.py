@@ -184,9 +184,7 @@ def _folded(papers: Grouped) -> Folded:
     scorers = {}
     for fold in (None, *range(FOLDS)):
         seen = folds != fold
-        model = LogisticRegression(
-            solver="liblinear", tol=0.003, intercept_scaling=5, random_state=0
-        )
+        model = LogisticRegression(solver="newton-cg", tol=1e-5)
         model.fit(matrix[seen], right[seen], sample_weight=weights[seen])
         coefficients = dict(zip(names, model.coef_[0].tolist(), strict=True))
         scorers[fold] = _pruned(LinearScorer(coefficients, float(model.intercept_[0])))

@@ -1,4 +1,4 @@
-"""The public Python API. Each method imports its machinery on first use, for a quick start."""
+"""The public Python API. Its machinery is imported lazily, for a quick start."""
 
 from kbcurate.api.curation import Curation
 from kbcurate.api.evaluation import Evaluation

@@ -4,21 +4,25 @@ Where a method takes `entries`, give their ids, or a mapping from each id to the
 curator was shown: nothing is then recorded if one was edited since.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
 
 from kbcurate.api.base import Connected
-
-if TYPE_CHECKING:
-    from kbcurate.curation.history import Details, Event
-    from kbcurate.curation.linking import Study
-    from kbcurate.curation.outside import Added, Record
-    from kbcurate.curation.queue import Paper, QueuedPaper
-    from kbcurate.curation.report import Report
-    from kbcurate.db.decisions import Shown
-    from kbcurate.db.entries import Entry
+lazy from kbcurate.curation.adding import add_manual
+lazy from kbcurate.curation.history import Details, Event, load_details, load_history
+lazy from kbcurate.curation.linking import Study, link, load_study, merge, set_identifiers, unlink
+lazy from kbcurate.curation.outside import Added, Record, add_suggestions
+lazy from kbcurate.curation.queue import (
+    Paper,
+    QueuedPaper,
+    Selection,
+    load_paper,
+    queued_papers,
+    stream_queue,
+)
+lazy from kbcurate.curation.report import Report, build_report
+lazy from kbcurate.curation.signing import edit, sign
+lazy from kbcurate.db.decisions import Shown
+lazy from kbcurate.db.entries import Entry, get_entries
 
 
 class Curation(Connected):
@@ -34,8 +38,6 @@ class Curation(Connected):
         limit: int | None = None,
     ) -> Iterator[Entry]:
         """Stream the entries that are pending or in conflict, by paper."""
-        from kbcurate.curation.queue import Selection, stream_queue
-
         selection = Selection(review, study, kind, gene, min_score, undecided_by)
         return stream_queue(self.database, selection, limit)
 
@@ -48,37 +50,27 @@ class Curation(Connected):
         limit: int = 50,
     ) -> list[QueuedPaper]:
         """A page of the papers with open entries. The next page is `after` the last `study_id`."""
-        from kbcurate.curation.queue import Selection, queued_papers
-
         selection = Selection(review=review, undecided_by=undecided_by)
         with self.database.read() as transaction:
             return queued_papers(transaction, selection, after, limit)
 
     def paper(self, study: str, *, review: str | None = None) -> Paper:
         """A study's articles, and its entries in any status but superseded."""
-        from kbcurate.curation.queue import load_paper
-
         with self.database.read() as transaction:
             return load_paper(transaction, study, review)
 
     def entries(self, entry_ids: Iterable[int]) -> list[Entry]:
         """Entries in any status, in the order asked for."""
-        from kbcurate.db.entries import get_entries
-
         with self.database.read() as transaction:
             return get_entries(transaction, entry_ids)
 
     def show(self, entry_id: int) -> Details:
         """An entry with the article that its evidence points into, and the verdicts on it."""
-        from kbcurate.curation.history import load_details
-
         with self.database.read() as transaction:
             return load_details(transaction, entry_id)
 
     def history(self, entry_id: int) -> list[Event]:
         """How an entry came to be, and every edit and decision since, oldest first."""
-        from kbcurate.curation.history import load_history
-
         with self.database.read() as transaction:
             return load_history(transaction, entry_id)
 
@@ -102,8 +94,6 @@ class Curation(Connected):
         self, entry_id: int, changes: Mapping[str, object], *, by: str, revision: int | None = None
     ) -> Entry:
         """Change an open entry, which voids its approvals. Values may be typed text; "" clears."""
-        from kbcurate.curation.signing import edit
-
         with self.database.write() as transaction:
             return edit(transaction, entry_id, changes, by, revision)
 
@@ -117,8 +107,6 @@ class Curation(Connected):
         evidence: str | None = None,
     ) -> Entry:
         """Add a curator's own pending entry. `evidence` says where it was read, as "Figure 2"."""
-        from kbcurate.curation.adding import add_manual
-
         with self.database.write() as transaction:
             return add_manual(transaction, study, values, by, review, evidence)
 
@@ -126,54 +114,38 @@ class Curation(Connected):
         self, records: Iterable[Record | str], *, by: str, review: str | None = None
     ) -> Added:
         """Add an outside tool's records or lines of JSON, if the stored paper bears them out."""
-        from kbcurate.curation.outside import add_suggestions
-
         return add_suggestions(self.database, records, by, review)
 
     def study(self, key: str) -> Study:
         """The study with this PMID, DOI, PMCID, label, title or `#id`, and its reports."""
-        from kbcurate.curation.linking import load_study
-
         with self.database.read() as transaction:
             return load_study(transaction, key)
 
     def set_study(self, key: str, **identifiers: str) -> Study:
         """Set a report's `pmid`, `doi`, `pmcid`, `label` or `title`; "" clears one."""
-        from kbcurate.curation.linking import set_identifiers
-
         with self.database.write() as transaction:
             return set_identifiers(transaction, key, identifiers)
 
     def link_study(self, report: str, study: str) -> Study:
         """Make a paper a further report of a study, with its entries."""
-        from kbcurate.curation.linking import link
-
         with self.database.write() as transaction:
             return link(transaction, report, study)
 
     def merge_study(self, duplicate: str, kept: str) -> Study:
         """Make two records of one paper a single one. This cannot be undone."""
-        from kbcurate.curation.linking import merge
-
         with self.database.write() as transaction:
             return merge(transaction, duplicate, kept)
 
     def unlink_study(self, report: str) -> Study:
         """Make a linked report a study of its own again."""
-        from kbcurate.curation.linking import unlink
-
         with self.database.write() as transaction:
             return unlink(transaction, report)
 
     def report(self, *, review: str | None = None) -> Report:
         """The models used, what became of their suggestions, and how far curators agreed."""
-        from kbcurate.curation.report import build_report
-
         with self.database.read() as transaction:
             return build_report(transaction, review)
 
     def _sign(self, entries: Shown, verdict: str, by: str, note: str | None) -> list[Entry]:
-        from kbcurate.curation.signing import sign
-
         with self.database.write() as transaction:
             return sign(transaction, entries, verdict, by, note)

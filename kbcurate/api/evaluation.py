@@ -3,12 +3,11 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from kbcurate.api.base import Connected
-
-if TYPE_CHECKING:
-    from kbcurate.learning.evaluation.results import Comparison
+lazy from kbcurate.learning.evaluation import plots
+lazy from kbcurate.learning.evaluation.comparing import Design, compare
+lazy from kbcurate.learning.evaluation.results import Comparison
 
 
 class Evaluation(Connected):
@@ -26,7 +25,7 @@ class Evaluation(Connected):
         perturb: bool = False,
         seed: int = 0,
         plot: str | os.PathLike[str] | None = None,
-    ) -> "Comparison":
+    ) -> Comparison:
         """Cross-validate methods on this database's papers. No entry or model is changed.
 
         A method may carry settings, as in "ngram:loss=pointwise". Each is trained under each of
@@ -36,8 +35,6 @@ class Evaluation(Connected):
         five `folds`, or one a paper for direct supervision. At most `papers` papers with entries
         are used. `perturb` adds Wadhwa's three tests for risks, and `plot` names a picture to save.
         """
-        from kbcurate.learning.evaluation.comparing import Design, compare
-
         design = Design(
             fields,
             methods,
@@ -53,8 +50,6 @@ class Evaluation(Connected):
         )
         if plot is None:
             return compare(self.database, design)
-
-        from kbcurate.learning.evaluation import plots
 
         plots.check_destination(Path(plot))
         comparison = compare(self.database, design)

@@ -4,15 +4,15 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from kbcurate.api.base import Connected
 from kbcurate.errors import InputError
-
-if TYPE_CHECKING:
-    from kbcurate.curation.status import Status
-    from kbcurate.ingest.batch import Ingested
-    from kbcurate.ingest.reading import Outcome
+lazy from kbcurate.curation.lookalikes import joining_lookalikes
+lazy from kbcurate.curation.status import Status, status
+lazy from kbcurate.ingest.batch import Batch, Ingested
+lazy from kbcurate.ingest.reading import Outcome, format_of, list_files, read_files
+lazy from kbcurate.parallel import Workers
+lazy from kbcurate.sheets.options import SheetOptions
 
 Pmids = str | int | Iterable[str | int]
 
@@ -44,17 +44,12 @@ class Papers(Connected):
         grobid: str | None = None,
         workers: int | None = None,
         cluster: str | None = None,
-    ) -> "Ingested":
+    ) -> Ingested:
         """Store papers, citation files, sheets, folders of them, or a table of this database.
 
         With a file, `pmid` says which paper it is; alone, it fetches papers. What fails is listed
         in the result's `failures`, and the rest is kept.
         """
-        from kbcurate.curation.lookalikes import joining_lookalikes
-        from kbcurate.ingest.batch import Batch
-        from kbcurate.parallel import Workers
-        from kbcurate.sheets.options import SheetOptions
-
         pmids = as_pmids(pmid)
         if not (paths or pmids or table):
             raise InputError("Say what to ingest: files or folders, --pmid N, or --table NAME.")
@@ -72,18 +67,13 @@ class Papers(Connected):
         return batch.report
 
     @staticmethod
-    def read(*paths: str | os.PathLike[str], grobid: str | None = None) -> Iterator["Outcome"]:
+    def read(*paths: str | os.PathLike[str], grobid: str | None = None) -> Iterator[Outcome]:
         """Each file with an article read from it, or with the error. Nothing is stored."""
-        from kbcurate.ingest.reading import format_of, list_files, read_files
-        from kbcurate.parallel import Workers
-
         formats = {path: format_of(path) for path in list_files(map(Path, paths))}
         return read_files(formats, Workers(), grobid_url(grobid))
 
-    def status(self) -> "Status":
+    def status(self) -> Status:
         """Counts of studies, papers, labels and entries, and the models in use."""
-        from kbcurate.curation.status import status
-
         with self.database.read() as transaction:
             return status(transaction)
 

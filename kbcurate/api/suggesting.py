@@ -1,14 +1,13 @@
 """Suggestions and sentence rankings."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from kbcurate.api.base import Connected
 from kbcurate.api.papers import Pmids, as_pmids
-
-if TYPE_CHECKING:
-    from kbcurate.curation.suggesting import Suggestions
-    from kbcurate.curation.suggesting.ranking import RankedSentence
+lazy from kbcurate.curation.suggesting import Suggestions, suggest
+lazy from kbcurate.curation.suggesting.ranking import RankedSentence, rank
+lazy from kbcurate.curation.suggesting.selection import Selection
+lazy from kbcurate.parallel import Workers
 
 
 class Suggesting(Connected):
@@ -22,15 +21,11 @@ class Suggesting(Connected):
         form: str | None = None,
         workers: int | None = None,
         cluster: str | None = None,
-    ) -> "Suggestions":
+    ) -> Suggestions:
         """Write pending entries for the chosen studies, fetching a PMID that has no paper yet.
 
         Iterate over the result for the studies' pending entries; see its `failures` too.
         """
-        from kbcurate.curation.suggesting import suggest
-        from kbcurate.curation.suggesting.selection import Selection
-        from kbcurate.parallel import Workers
-
         selection = Selection(as_pmids(pmid), study, review, all_studies)
         return suggest(self.database, selection, form, Workers(workers, cluster))
 
@@ -43,11 +38,8 @@ class Suggesting(Connected):
         review: str | None = None,
         all_studies: bool = False,
         top: int | None = None,
-    ) -> Iterator["RankedSentence"]:
+    ) -> Iterator[RankedSentence]:
         """Each chosen study's sentences, or its `top` ones, most relevant to the field first."""
-        from kbcurate.curation.suggesting.ranking import rank
-        from kbcurate.curation.suggesting.selection import Selection
-
         return rank(
             self.database, Selection(as_pmids(pmid), study, review, all_studies), field, top
         )

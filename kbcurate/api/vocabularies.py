@@ -6,6 +6,7 @@ from pathlib import Path
 from kbcurate.api.base import Connected
 from kbcurate.db import vocabularies as stored
 from kbcurate.errors import NotFoundError
+lazy from kbcurate.vocab.imports import read_vocabularies
 
 
 class Vocabularies(Connected):
@@ -14,8 +15,6 @@ class Vocabularies(Connected):
 
         One bad file stops the whole import.
         """
-        from kbcurate.vocab.imports import read_vocabularies
-
         imported = read_vocabularies(map(Path, files))
         with self.database.write(create=True) as transaction:
             return [stored.store_vocabulary(transaction, *vocabulary) for vocabulary in imported]

@@ -4,12 +4,15 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+lazy from rich import box
+lazy from rich.console import Console
+lazy from rich.table import Column, Table
+lazy from rich.text import Text
 
-if TYPE_CHECKING:
-    from kbcurate.api import KnowledgeBase
+lazy from kbcurate.api import KnowledgeBase
 
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -57,9 +60,7 @@ def exit_if_failed(failures: Sequence[str]) -> None:
         raise typer.Exit(1)
 
 
-def open_kb(db: str | None) -> "KnowledgeBase":
-    from kbcurate.api import KnowledgeBase
-
+def open_kb(db: str | None) -> KnowledgeBase:
     return KnowledgeBase(db)
 
 
@@ -69,11 +70,6 @@ def print_json_lines(records: Iterable[Mapping[str, object]]) -> None:
 
 
 def print_table(headers: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
     # Text is never markup, and a number is folded rather than cut short.
     table = Table(
         *(Column(Text(header), overflow="fold") for header in headers),

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -20,13 +20,11 @@ from kbcurate.cli.common import (
 )
 from kbcurate.cli.details import print_details, print_history
 from kbcurate.cli.entries import outcome, print_entries
-from kbcurate.cli.review import Session, parse_assignments
 from kbcurate.cli.shown import as_shown, parse_id, remember
 from kbcurate.errors import InputError
-
-if TYPE_CHECKING:
-    from kbcurate.curation.outside import Record
-    from kbcurate.db.entries import Entry
+lazy from kbcurate.cli.review import Session, parse_assignments
+lazy from kbcurate.curation.outside import Record, read_records
+lazy from kbcurate.db.entries import Entry
 
 PAGE = 50
 
@@ -245,14 +243,12 @@ commands.add_typer(report.commands)
 commands.add_typer(studies.commands, name="study")
 
 
-def _print_outcomes(entries: Iterable["Entry"], verdict: str | None = None) -> None:
+def _print_outcomes(entries: Iterable[Entry], verdict: str | None = None) -> None:
     for entry in entries:
         typer.echo(outcome(entry, verdict))
 
 
-def _read_records(arguments: list[str]) -> list["Record | str"]:
-    from kbcurate.curation.outside import read_records
-
+def _read_records(arguments: list[str]) -> list[Record | str]:
     name = arguments[0]
     if len(arguments) > 1 or ("=" in name and not Path(name).exists()):
         raise InputError("Name the study of your entry with --pmid or --study, or give one file.")

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import typer
 
@@ -21,9 +20,8 @@ from kbcurate.cli.shown import remember
 from kbcurate.cli.tables import print_cells
 from kbcurate.curation.display import highlights, summary
 from kbcurate.findings import Evidence, FieldValue, Values
-
-if TYPE_CHECKING:
-    from kbcurate.curation.history import Details, Event
+lazy from kbcurate.curation.history import Details, Event
+lazy from kbcurate.db.decisions import IMPORT
 
 SOURCES = {
     "model": "suggested by",
@@ -33,9 +31,7 @@ SOURCES = {
 }
 
 
-def print_details(details: "Details", *, with_verdicts: bool = True) -> None:
-    from kbcurate.db.decisions import IMPORT
-
+def print_details(details: Details, *, with_verdicts: bool = True) -> None:
     entry = details.entry
     print_heading(entry)
     facts = [f"Entry {entry.id}@{entry.revision}", styled_status(entry.status)]
@@ -58,7 +54,7 @@ def print_details(details: "Details", *, with_verdicts: bool = True) -> None:
     remember([entry])
 
 
-def print_history(events: list["Event"]) -> None:
+def print_history(events: list[Event]) -> None:
     rows = []
     for time, action, who, user, revision, note, changes in events:
         changed = [f"{name}: {_text(a)} → {_text(b)}" for name, (a, b) in (changes or {}).items()]

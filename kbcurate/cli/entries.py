@@ -5,7 +5,6 @@ import shutil
 import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import typer
 
@@ -21,9 +20,7 @@ from kbcurate.curation.display import (
     unquoted_names,
 )
 from kbcurate.findings import FieldValue
-
-if TYPE_CHECKING:
-    from kbcurate.db.entries import Entry
+lazy from kbcurate.db.entries import Entry
 
 WIDEST = 120
 EVIDENCE_LINES = 3
@@ -40,7 +37,7 @@ def screen_width() -> int:
     return max(40, min(shutil.get_terminal_size().columns - 1, WIDEST))
 
 
-def print_entries(entries: Iterable["Entry"]) -> None:
+def print_entries(entries: Iterable[Entry]) -> None:
     """List entries by paper, each with its id, score, values and the gist of its evidence."""
     papers = groupby(entries, lambda entry: (entry.study_id, entry.review))
     for position, (_, group) in enumerate(papers):
@@ -50,7 +47,7 @@ def print_entries(entries: Iterable["Entry"]) -> None:
         remember(of_paper)
 
 
-def outcome(entry: "Entry", verdict: str | None = None) -> str:
+def outcome(entry: Entry, verdict: str | None = None) -> str:
     """What an entry says and where it stands, and why if that is not what the verdict asked."""
     says = shorten(summary(entry.values, entry.evidence), 2 * WIDEST)
     line = f"{entry.id} {styled_status(entry.status)}: {says}"
@@ -59,7 +56,7 @@ def outcome(entry: "Entry", verdict: str | None = None) -> str:
     return f"{line}\n  {WAITS_FOR.get(entry.status) or OUTVOTED.format(entry.id)}"
 
 
-def cautions(entry: "Entry") -> list[str]:
+def cautions(entry: Entry) -> list[str]:
     """What a curator might otherwise miss, in words, since colour is lost in a pipe."""
     words = ["unsure"] if entry.score is not None and entry.score < LIKELY else []
     # Only a tool's numbers were checked against the paper, and its score is its own claim.
@@ -70,7 +67,7 @@ def cautions(entry: "Entry") -> list[str]:
     return [typer.style(word, fg="red") for word in words]
 
 
-def print_heading(entry: "Entry") -> None:
+def print_heading(entry: Entry) -> None:
     name = f"PMID {entry.pmid}" if entry.pmid else f"Study #{entry.study_id}"
     room = screen_width() - len(name) - len(entry.review) - 6
     parts = (
@@ -136,7 +133,7 @@ def _mark(text: str, line: Span, spans: Sequence[Span]) -> str:
     return "".join([*parts, text[position:stop]])
 
 
-def _print_paper(entries: Sequence["Entry"]) -> None:
+def _print_paper(entries: Sequence[Entry]) -> None:
     print_heading(entries[0])
     id_width = max(len(str(entry.id)) for entry in entries) + 2
     indent = " " * (id_width + 8)
@@ -154,12 +151,12 @@ def _print_paper(entries: Sequence["Entry"]) -> None:
         typer.echo(head + f"\n{indent}".join(lines))
 
 
-def _summary_lines(entry: "Entry", width: int) -> list[str]:
+def _summary_lines(entry: Entry, width: int) -> list[str]:
     most = PASSAGE_LINES if isinstance(entry.values, FieldValue) else None
     return marked_lines(summary(entry.values, entry.evidence), (), width - 2, most) or [""]
 
 
-def _remarks(entry: "Entry") -> str:
+def _remarks(entry: Entry) -> str:
     remarks = [] if entry.status == "pending" else [styled_status(entry.status)]
     remarks += cautions(entry)
     if entry.origin != "model":
@@ -169,7 +166,7 @@ def _remarks(entry: "Entry") -> str:
     return f"  [{', '.join(remarks)}]" if remarks else ""
 
 
-def _caption(entry: "Entry") -> str:
+def _caption(entry: Entry) -> str:
     """The caption that opens the quotation of a cell, which a table's rows need only once."""
     if not entry.evidence or entry.evidence[0].table is None:
         return ""
@@ -177,7 +174,7 @@ def _caption(entry: "Entry") -> str:
     return f"{parts[0]} | " if len(parts) > 2 else ""
 
 
-def _evidence_lines(entry: "Entry", skipped: int, width: int) -> list[str]:
+def _evidence_lines(entry: Entry, skipped: int, width: int) -> list[str]:
     if not entry.evidence:
         return []
     evidence = entry.evidence[0]

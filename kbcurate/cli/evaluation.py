@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -17,10 +17,8 @@ from kbcurate.cli.common import (
     printable,
 )
 from kbcurate.cli.learning import Encoder
-
-if TYPE_CHECKING:
-    from kbcurate.learning.evaluation.figures import Figure
-    from kbcurate.learning.evaluation.results import Agreement, Comparison, Result
+lazy from kbcurate.learning.evaluation.figures import Figure
+lazy from kbcurate.learning.evaluation.results import Agreement, Comparison, Result
 
 commands = typer.Typer()
 
@@ -102,7 +100,7 @@ def evaluate(
     exit_if_failed(comparison.failures)
 
 
-def print_comparison(comparison: "Comparison", *, per_paper: bool) -> None:
+def print_comparison(comparison: Comparison, *, per_paper: bool) -> None:
     for (task, truth), results in comparison.tables().items():
         print(printable(f"{task}, against {truth}"))
         print_runs(results)
@@ -114,8 +112,8 @@ def print_comparison(comparison: "Comparison", *, per_paper: bool) -> None:
         print_agreements(comparison.agreements)
 
 
-def print_runs(results: Sequence["Result"]) -> None:
-    def row(r: "Result") -> tuple[object, ...]:
+def print_runs(results: Sequence[Result]) -> None:
+    def row(r: Result) -> tuple[object, ...]:
         if not r.folds:
             return r.name, r.papers
         seconds = f"{r.training_seconds:.1f} + {r.scoring_seconds:.1f}"
@@ -128,7 +126,7 @@ def print_runs(results: Sequence["Result"]) -> None:
     print()
 
 
-def print_figures(results: Sequence["Result"]) -> None:
+def print_figures(results: Sequence[Result]) -> None:
     """Entities and relations get a table each, so that a row fits a terminal."""
     names = list(dict.fromkeys(name for result in results for name in result.figures))
     entities = [name for name in names if name.startswith("entity")]
@@ -140,7 +138,7 @@ def print_figures(results: Sequence["Result"]) -> None:
         print()
 
 
-def print_papers(results: Sequence["Result"]) -> None:
+def print_papers(results: Sequence[Result]) -> None:
     if papers := sorted({paper for result in results for paper in result.average_precisions}):
         columns = [{p: f"{ap:.3f}" for p, ap in r.average_precisions.items()} for r in results]
         print_table(
@@ -150,7 +148,7 @@ def print_papers(results: Sequence["Result"]) -> None:
         print()
 
 
-def print_agreements(agreements: Sequence["Agreement"]) -> None:
+def print_agreements(agreements: Sequence[Agreement]) -> None:
     print_table(
         ("field", "labeller", "truth", "papers", "recall"),
         ((a.task, a.labeller, a.truth, a.papers, f"{a.recall:.2f}") for a in agreements),
@@ -161,7 +159,7 @@ def heading(name: str) -> str:
     return HEADINGS.get(name) or " ".join(HEADINGS.get(word, word) for word in name.split("_"))
 
 
-def with_interval(figure: "Figure | None") -> str:
+def with_interval(figure: Figure | None) -> str:
     if figure is None:
         return ""
     interval = "" if figure.low is None else f" ({figure.low:.2f}–{figure.high:.2f})"

@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from kbcurate.cli.common import AsJson, Db, exit_if_failed, open_kb, print_json_lines, print_table
 from kbcurate.errors import InputError
-
-if TYPE_CHECKING:
-    from kbcurate.learning.labelling.coverage import Coverage
-    from kbcurate.learning.training import Training
+lazy from kbcurate.learning.labelling.coverage import Coverage
+lazy from kbcurate.learning.training import Training
 
 commands = typer.Typer()
 
@@ -51,7 +49,7 @@ def label(
             print_coverage(kb.label(full=full, labeller=labeller, encoder=encoder))
 
 
-def print_coverage(tasks: Sequence["Coverage"]) -> None:
+def print_coverage(tasks: Sequence[Coverage]) -> None:
     if not tasks:
         print("There are no accepted entries to match. Import some: kbcurate ingest SHEET")
         return
@@ -114,8 +112,8 @@ def parse_settings(items: Sequence[str], encoder: str | None) -> dict[str, str]:
     return settings
 
 
-def print_trainings(trainings: Sequence["Training"]) -> None:
-    def comparison(training: "Training") -> str:
+def print_trainings(trainings: Sequence[Training]) -> None:
+    def comparison(training: Training) -> str:
         if not training.held_back_papers:
             return ""
         scores = f"{training.held_back_score:.2f} against {training.previous_score:.2f}"

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -21,10 +21,10 @@ from kbcurate.cli.common import (
     print_table,
 )
 from kbcurate.errors import KbcurateError
-
-if TYPE_CHECKING:
-    from kbcurate.article import Article
-    from kbcurate.ingest.batch import Ingested
+lazy from kbcurate.api import KnowledgeBase
+lazy from kbcurate.article import Article
+lazy from kbcurate.ingest.batch import Ingested
+lazy from kbcurate.sheets.options import parse_mapping
 
 commands = typer.Typer()
 database_commands = typer.Typer(no_args_is_help=True)
@@ -65,8 +65,6 @@ def ingest(
 
     Example: kbcurate ingest risks.xlsx papers
     """
-    from kbcurate.sheets.options import parse_mapping
-
     files, pmids = paths or [], pmid or []
     if pmids and all(str(path).isdigit() and not path.exists() for path in files):
         files, pmids = [], [*pmids, *map(str, files)]  # As in: --pmid 1 2 3
@@ -87,7 +85,7 @@ def ingest(
     exit_if_failed(report.failures)
 
 
-def print_ingested(report: "Ingested") -> None:
+def print_ingested(report: Ingested) -> None:
     for sheet in report.sheets:
         print(*sheet.lines(), sep="\n")
     for path, pmid in report.pmids_from_names[:NAMES_SHOWN]:
@@ -115,8 +113,6 @@ def read(
 
     Example: kbcurate read paper.pdf
     """
-    from kbcurate.api import KnowledgeBase
-
     failures = []
     for path, outcome in KnowledgeBase.read(*files, grobid=grobid):
         if isinstance(outcome, KbcurateError):
@@ -128,7 +124,7 @@ def read(
     exit_if_failed(failures)
 
 
-def _print_article(path: Path, article: "Article") -> None:
+def _print_article(path: Path, article: Article) -> None:
     identifiers = (article.pmid and f"PMID {article.pmid}", article.doi, article.pmcid)
     print(f"{path}: {', '.join(filter(None, (article.format, article.extent, *identifiers)))}")
     for section, sentences in groupby(article.sentences, lambda sentence: sentence.section):

@@ -1,14 +1,12 @@
 """The disclosure of automation for a review's methods section."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from kbcurate import __version__
 from kbcurate.cli.common import AsJson, Db, count, open_kb, print_json_lines, print_table, printable
-
-if TYPE_CHECKING:
-    from kbcurate.curation.report import Outcomes, Report, Suggester
+lazy from kbcurate.curation.report import Outcomes, Report, Suggester
 
 commands = typer.Typer()
 
@@ -35,7 +33,7 @@ def report(
         _print_report(result)
 
 
-def _print_report(result: "Report") -> None:
+def _print_report(result: Report) -> None:
     if result.suggesters:
         typer.secho(f"Suggestions, managed with kbcurate {__version__}, came from:", bold=True)
         rows = [(row.task, row.name, row.suggestions, _basis(row)) for row in result.suggesters]
@@ -55,7 +53,7 @@ def _print_report(result: "Report") -> None:
         typer.secho("\nAccepted: as suggested. Edited: accepted with other values.", dim=True)
 
 
-def _basis(row: "Suggester") -> str:
+def _basis(row: Suggester) -> str:
     if row.origin == "tool":
         return "Outside tool; quotations and numbers checked against the paper"
     if row.trained_on_papers is None:
@@ -66,7 +64,7 @@ def _basis(row: "Suggester") -> str:
     return f"{basis}; scored {row.held_back_score:.2f} on {row.held_back_papers} held back"
 
 
-def _agreement(row: "Outcomes") -> str:
+def _agreement(row: Outcomes) -> str:
     kappa = "" if row.kappa is None else f", Cohen's kappa {row.kappa:.2f}"
     share = f"{row.agreed} of {row.judged_twice} ({row.agreed / row.judged_twice:.0%}{kappa})"
     return f"{row.task}: two curators' first verdicts agreed on {share}."

@@ -4,7 +4,7 @@ import shlex
 import sys
 from collections import Counter, deque
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import typer
 
@@ -12,10 +12,8 @@ from kbcurate.cli.common import printable
 from kbcurate.cli.details import print_details
 from kbcurate.cli.entries import outcome
 from kbcurate.errors import InputError, RuleError
-
-if TYPE_CHECKING:
-    from kbcurate.api import KnowledgeBase
-    from kbcurate.db.entries import Entry
+lazy from kbcurate.api import KnowledgeBase
+lazy from kbcurate.db.entries import Entry, as_dict
 
 CLEAR_SCREEN = "\033[2J\033[H"
 KEYS = {
@@ -31,7 +29,7 @@ KEYS = {
 
 class Step(NamedTuple):
     action: str
-    before: "Entry"
+    before: Entry
     revision: int  # The entry's, after the step.
 
 
@@ -51,7 +49,7 @@ def parse_assignments(words: list[str]) -> dict[str, str]:
 
 
 class Session:
-    def __init__(self, kb: "KnowledgeBase", queue: Iterator["Entry"], curator: str) -> None:
+    def __init__(self, kb: KnowledgeBase, queue: Iterator[Entry], curator: str) -> None:
         self.kb, self.queue, self.curator = kb, queue, curator
         self.again: deque[int] = deque()  # To be shown before the rest of the queue.
         self.steps: list[Step] = []
@@ -80,7 +78,7 @@ class Session:
             f"edited {done['edit']} and skipped {done['skip']}."
         )
 
-    def _show_next(self) -> "Entry | None":
+    def _show_next(self) -> Entry | None:
         """Show the next open entry as it is now, which may not be as it was when it was listed."""
         typer.echo(CLEAR_SCREEN if sys.stdout.isatty() else "\n", nl=False)
         while True:
@@ -104,12 +102,12 @@ class Session:
         while True:
             try:
                 key = typer.getchar() if sys.stdin.isatty() else sys.stdin.read(1)
-            except (KeyboardInterrupt, EOFError):
+            except KeyboardInterrupt, EOFError:
                 key = ""
             if (key := key.lower() or "q") in keys:
                 return key
 
-    def _act(self, action: str, entry: "Entry") -> None:
+    def _act(self, action: str, entry: Entry) -> None:
         shown, after = {entry.id: entry.revision}, entry
         if action == "accept":
             (after,) = self.kb.approve(shown, by=self.curator)
@@ -124,7 +122,7 @@ class Session:
         self.steps.append(Step(action, entry, after.revision))
         self.message = outcome(after, action) if action in ("accept", "reject") else ""
 
-    def _edit(self, entry: "Entry") -> "Entry":
+    def _edit(self, entry: Entry) -> Entry:
         typer.echo(f"Names: {', '.join(_values(entry))}. An empty line changes nothing.")
         words = shlex.shlex(_read_line("NAME=VALUE ..."), posix=True)
         words.whitespace_split, words.commenters, words.quotes = True, "", '"'
@@ -134,7 +132,7 @@ class Session:
             raise InputError("A quotation mark is not closed. Type it again.") from error
         return self.kb.edit(entry.id, changes, by=self.curator, revision=entry.revision)
 
-    def _undo(self, current: "Entry | None") -> None:
+    def _undo(self, current: Entry | None) -> None:
         if current:
             self.again.appendleft(current.id)
         if not self.steps:
@@ -153,9 +151,7 @@ class Session:
         self.message = f"Undid the {action} of entry {before.id}."
 
 
-def _values(entry: "Entry") -> dict[str, object]:
-    from kbcurate.db.entries import as_dict
-
+def _values(entry: Entry) -> dict[str, object]:
     return as_dict(entry.values)
 
 

@@ -7,15 +7,12 @@ import logging
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import typer
 
 from kbcurate.errors import InputError
-
-if TYPE_CHECKING:
-    from kbcurate.api import KnowledgeBase
-    from kbcurate.db.entries import Entry
+lazy from kbcurate.api import KnowledgeBase
+lazy from kbcurate.db.entries import Entry
 
 LARGEST_BYTES = 2_000_000
 
@@ -28,7 +25,7 @@ def parse_id(text: str) -> tuple[int, int | None]:
     return int(match[1]), int(match[2]) if match[2] else None
 
 
-def as_shown(kb: "KnowledgeBase", words: list[str], curator: str) -> dict[int, int]:
+def as_shown(kb: KnowledgeBase, words: list[str], curator: str) -> dict[int, int]:
     """The revision that the curator means: as given, else as last shown or as they edited it."""
     given = dict(map(parse_id, words))
     entries = kb.entries(given)
@@ -42,7 +39,7 @@ def as_shown(kb: "KnowledgeBase", words: list[str], curator: str) -> dict[int, i
     return revisions
 
 
-def remember(entries: Sequence["Entry"]) -> None:
+def remember(entries: Sequence[Entry]) -> None:
     path = _path()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -59,7 +56,7 @@ def remember(entries: Sequence["Entry"]) -> None:
         )
 
 
-def _last_shown(entries: Sequence["Entry"]) -> dict[int, int]:
+def _last_shown(entries: Sequence[Entry]) -> dict[int, int]:
     """The revision with which each entry was last shown here, if it was."""
     try:
         lines = _path().read_bytes()
@@ -73,7 +70,7 @@ def _last_shown(entries: Sequence["Entry"]) -> dict[int, int]:
     return revisions
 
 
-def _key(entry: "Entry") -> bytes:
+def _key(entry: Entry) -> bytes:
     """Tells entries of different databases apart without naming a database."""
     return f"{entry.fingerprint[:12]} {entry.id} {entry.created_at} ".encode()
 

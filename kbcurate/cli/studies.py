@@ -1,13 +1,11 @@
 """A study's identifiers and reports."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from kbcurate.cli.common import Db, open_kb, print_table, printable
-
-if TYPE_CHECKING:
-    from kbcurate.curation.linking import Study
+lazy from kbcurate.curation.linking import Study
 
 commands = typer.Typer(
     no_args_is_help=True,
@@ -79,7 +77,7 @@ def unlink(report: Key, db: Db = None) -> None:
         _print_study(kb.unlink_study(report))
 
 
-def _print_study(study: "Study") -> None:
+def _print_study(study: Study) -> None:
     rows = [(f"#{report.id}", *report[1:]) for report in study.reports]
     print_table(("Report", "PMID", "DOI", "PMCID", "Label", "Title", "Files"), rows)
     entries = ", ".join(f"{number} {status}" for status, number in study.entries.items())

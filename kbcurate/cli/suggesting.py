@@ -2,7 +2,7 @@
 
 import sys
 from itertools import groupby, islice
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -20,9 +20,7 @@ from kbcurate.cli.common import (
     print_table,
 )
 from kbcurate.cli.entries import print_entries
-
-if TYPE_CHECKING:
-    from kbcurate.curation.suggesting import Suggestions
+lazy from kbcurate.curation.suggesting import Suggestions
 
 commands = typer.Typer()
 
@@ -76,7 +74,7 @@ def suggest(
     exit_if_failed(run.failures)
 
 
-def _print_first_papers(run: "Suggestions") -> None:
+def _print_first_papers(run: Suggestions) -> None:
     """Thousands of entries would only scroll past."""
     papers = groupby(run, lambda entry: entry.study_id)
     print_entries(entry for _, entries in islice(papers, PAPERS_SHOWN) for entry in entries)
@@ -84,7 +82,7 @@ def _print_first_papers(run: "Suggestions") -> None:
         note(f"\nThose are the first {PAPERS_SHOWN} papers. `kbcurate pending` lists the others.")
 
 
-def summary(run: "Suggestions") -> str:
+def summary(run: Suggestions) -> str:
     read = ", ".join(f"{number:,} {extent}" for extent, number in run.read.items() if number)
     superseded = f", {run.superseded:,} superseded" if run.superseded else ""
     advice = " Sign off with: kbcurate review --by NAME" if run.added else ""

@@ -1,14 +1,15 @@
 """A cell shown within its table, with as much of the table as fits the window."""
 
-from typing import TYPE_CHECKING
+lazy from rich import box
+lazy from rich.console import Console
+lazy from rich.padding import Padding
+lazy from rich.table import Table as Grid
+lazy from rich.text import Text
 
 from kbcurate.article import Table
 from kbcurate.cli.common import printable
 from kbcurate.cli.entries import print_indented, screen_width
 from kbcurate.findings import Evidence
-
-if TYPE_CHECKING:
-    from rich.text import Text
 
 ROWS_AROUND = 3
 WIDEST_UNBROKEN_CELL = 24
@@ -17,12 +18,6 @@ FOOTNOTE_LINES = 4
 
 
 def print_cells(table: Table, cells: list[Evidence]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.padding import Padding
-    from rich.table import Table as Grid
-    from rich.text import Text
-
     marked = {(cell.row or 0, cell.column or 0) for cell in cells}
     rows = _rows_to_show(table, {row for row, _ in marked})
     marked_columns = {column for _, column in marked}
@@ -53,10 +48,8 @@ def print_cells(table: Table, cells: list[Evidence]) -> None:
 
 def _cell(
     table: Table, row: int, column: int, columns: list[int], marked: set[tuple[int, int]]
-) -> "Text":
+) -> Text:
     """A cell that spans rows is repeated in each, so that every row shown has its label."""
-    from rich.text import Text
-
     cell = table.grid[row][column]
     if cell is None or any(cell.column <= other < column for other in columns):
         text = ""

@@ -68,7 +68,7 @@ def read_records(file: BinaryIO) -> list[Record | str]:
     lines = ["" if line.startswith("```") else line for line in re.split(r"\r\n?|\n", text)]
     try:
         whole = json.loads("\n".join(lines))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return list(lines)
     return whole if isinstance(whole, list) else [whole]
 

@@ -6,6 +6,7 @@ from kbcurate.db.decisions import IMPORT, Shown, decide, name_key
 from kbcurate.db.entries import Entry, edit_entry, get_entry, id_batches, load_entries, lock_entries
 from kbcurate.db.transaction import Row, Transaction
 from kbcurate.errors import InputError, RuleError
+lazy from kbcurate.curation.typed import warn_if_odd, with_changes
 
 
 def curator_name(transaction: Transaction, name: str) -> str:
@@ -43,9 +44,6 @@ def edit(
     by: str,
     revision: int | None,
 ) -> Entry:
-    # Here, so that `approve` does not wait for the vocabularies and number readers.
-    from kbcurate.curation.typed import warn_if_odd, with_changes
-
     editor = curator_name(transaction, by)
     lock_entries(transaction, {entry_id: revision})
     entry = get_entry(transaction, entry_id)

@@ -12,6 +12,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from kbcurate.db.transaction import Transaction
 from kbcurate.errors import DatabaseError, KbcurateError, RuleError, needs_extra
+lazy from kbcurate.db.migrations import migrate
 
 REVISION = "0001"
 VERSION_TABLE = "kb_alembic_version"
@@ -48,8 +49,6 @@ class Database:
 
     def upgrade(self) -> str | None:
         """Create the schema or bring it up to date, and return the revision it had."""
-        from kbcurate.db.migrations import migrate
-
         if self._is_missing_file():
             self._create_file()
         with self.unchecked(writing=True) as transaction:
@@ -139,7 +138,7 @@ def _parse_location(location: str) -> URL:
         return URL.create("sqlite", database=str(Path(location).expanduser()))
     try:
         url = make_url(location)
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         url = URL.create("unreadable")
     if url.get_backend_name() in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")

@@ -5,13 +5,13 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
+from itertools import batched
 from operator import attrgetter
 from typing import NamedTuple
 
 from kbcurate.db.transaction import Transaction
 from kbcurate.errors import NotFoundError, RuleError
 from kbcurate.findings import KINDS, Evidence, Finding, Values
-from kbcurate.parallel import batched
 
 VALUE_TABLES = {"risk": "kb_risk_object", "field": "kb_field_value", "accuracy": "kb_accuracy"}
 ENTRY_COLUMNS = (
@@ -90,7 +90,7 @@ def fingerprint(values: Values) -> str:
     return hashlib.sha256(json.dumps([values.kind, *parts]).encode()).hexdigest()[:32]
 
 
-def id_batches(ids: Iterable[int]) -> Iterator[list[int]]:
+def id_batches(ids: Iterable[int]) -> Iterator[tuple[int, ...]]:
     """As many ids at a time as one statement can bind."""
     return batched(ids, IDS_PER_STATEMENT)
 
@@ -223,7 +223,7 @@ def load_entries(transaction: Transaction, entry_ids: Iterable[int]) -> list[Ent
     return [entry for ids in id_batches(entry_ids) for entry in _load_batch(transaction, ids)]
 
 
-def _load_batch(transaction: Transaction, ids: list[int]) -> list[Entry]:
+def _load_batch(transaction: Transaction, ids: Sequence[int]) -> list[Entry]:
     # The revision is read before the values: an edit in between then reads as a stale revision.
     rows = transaction.rows(
         """

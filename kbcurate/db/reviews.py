@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+lazy from rapidfuzz.distance import OSA, Hamming
+
 from kbcurate.db.transaction import Transaction
 from kbcurate.errors import InputError, NotFoundError
 from kbcurate.extract.extractor import Task
@@ -97,7 +99,6 @@ def get_task(transaction: Transaction, name: str) -> Task:
 
 def _most_like(transaction: Transaction, name: str) -> str | None:
     """The review of that name, give or take letter case and a dropped, added or swapped letter."""
-    from rapidfuzz.distance import OSA, Hamming
 
     def is_slip(known: str, given: str) -> bool:
         # One letter in another's place tells reviews apart, as in hepatitis-b and hepatitis-c.

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
+lazy from rapidfuzz import fuzz
+
 from kbcurate.article import Article
 from kbcurate.db.transaction import Row, Transaction
 from kbcurate.errors import InputError, NotFoundError
@@ -40,8 +42,6 @@ def title_key(title: str | None) -> str:
 
 def titles_agree(first: str | None, second: str | None) -> bool:
     """True also if either is missing, or is only the start of the other."""
-    from rapidfuzz import fuzz
-
     keys = title_key(first), title_key(second)
     return not all(keys) or fuzz.partial_ratio(*keys) >= SAME_TITLE_SIMILARITY
 

@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy
 from sqlalchemy import BindParameter, Connection, CursorResult, bindparam, text
 from sqlalchemy.exc import DBAPIError
+lazy import psycopg
 
 Row = sqlalchemy.Row[*tuple[Any, ...]]
 
@@ -76,8 +77,6 @@ class Transaction:
         return self.connection.begin_nested()
 
     def _copy(self, target: str, rows: Sequence[tuple[object, ...]]) -> None:
-        import psycopg
-
         statement = f"COPY {target} FROM STDIN"
         try:
             with self.connection.connection.cursor().copy(statement) as copy:

@@ -1,6 +1,7 @@
 """Extractors by name. Each is imported only when it is chosen."""
 
 from pkgutil import resolve_name
+lazy from importlib.metadata import entry_points
 
 from kbcurate.errors import NotFoundError
 from kbcurate.extract.extractor import Extractor, Task
@@ -44,8 +45,6 @@ def method_names(task: Task) -> list[str]:
 
 def _plugins(task: Task) -> dict[str, str]:
     # Reading every package's metadata is slow, so a built-in method never comes here.
-    from importlib.metadata import entry_points
-
     prefix = f"{task.kind}."
     return {
         point.name.removeprefix(prefix): point.value

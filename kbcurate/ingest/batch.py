@@ -15,9 +15,10 @@ from kbcurate.ingest.identity import with_given_pmid, with_pmid_from_name
 from kbcurate.ingest.reading import Outcome, format_of, list_files, read_files
 from kbcurate.parallel import Workers
 from kbcurate.progress import track
-from kbcurate.sheets import import_sheet, import_table, is_sheet
 from kbcurate.sheets.options import SheetOptions
 from kbcurate.sheets.report import SheetReport
+lazy from kbcurate.remote import fetch_articles
+lazy from kbcurate.sheets import import_sheet, import_table, is_sheet
 
 logger = logging.getLogger(__name__)
 
@@ -68,8 +69,6 @@ class Batch:
         self.report.sheets.append(import_table(self.database, name, self.options))
 
     def fetch(self, pmids: Sequence[str]) -> None:
-        from kbcurate.remote import fetch_articles
-
         for pmid, outcome in track(fetch_articles(pmids), "Fetching", len(pmids)):
             self._add_article(outcome, f"PMID {pmid}")
 

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import batched
 from pathlib import Path
 
 from kbcurate.article import Article
 from kbcurate.errors import InputError, KbcurateError
-from kbcurate.parallel import WorkerDiedError, Workers, batched
+from kbcurate.parallel import WorkerDiedError, Workers
 from kbcurate.readers import read_bytes, read_file, recognise
 from kbcurate.readers.limits import MAX_ARTICLE_BYTES
 from kbcurate.readers.reader import too_large
+lazy from kbcurate.remote.grobid import read_pdfs
 
 Outcome = tuple[Path, Article | KbcurateError]
 
@@ -63,8 +65,6 @@ def read_files(
     large_job = len(small) >= FILES_WORTH_PROCESSES
     yield from _read_in_workers(small, workers.for_job(large=large_job), FILES_PER_BATCH)
     if pdfs and grobid:
-        from kbcurate.remote.grobid import read_pdfs
-
         yield from read_pdfs(pdfs, grobid)
     else:
         large_job = len(pdfs) >= PDFS_WORTH_PROCESSES

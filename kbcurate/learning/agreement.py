@@ -3,15 +3,12 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
 
 from rapidfuzz import fuzz
 
 from kbcurate.extract.fields.words import content_words
 from kbcurate.findings import Accuracy, FieldValue, Risk, Values
 from kbcurate.vocab.variants import find_variants, variant_key
-
-Part = TypeVar("Part")
 
 FILLER = frozenset({"cancer", "carcinoma", "test", "assay"})
 NEGATIONS = frozenset({"non", "negative"})
@@ -97,7 +94,7 @@ def _same_value(first: str, second: str) -> bool:
     return same_digits and fuzz.ratio(first.casefold(), second.casefold()) >= SAME_SPELLING
 
 
-def _compatible(
+def _compatible[Part](
     first: Part | None, second: Part | None, same: Callable[[Part, Part], bool]
 ) -> bool:
     return first is None or second is None or same(first, second)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +19,6 @@ with needs_extra("neural"):
 from kbcurate.models.archive import pack, unpack
 from kbcurate.models.pairs import Span
 from kbcurate.remote.http import is_offline
-
-Result = TypeVar("Result")
 
 # A saved configuration may come from a shared database, so it can name only these built-in
 # architectures, and none of the settings that make transformers fetch code.
@@ -147,7 +145,7 @@ class Encoder(nn.Module):
         vectors: Tensor = output.last_hidden_state
         return vectors.float()
 
-    def read(
+    def read[Result](
         self, inputs: Sequence[Sequence[int]], head: Callable[[int, Tensor], Result]
     ) -> list[Result]:
         """`head(n, vectors)` for each input, which are encoded in batches of like length."""
@@ -172,10 +170,7 @@ def best_device() -> torch.device:
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 
 
-Network = TypeVar("Network", bound=nn.Module)
-
-
-def round_as_saved(network: Network) -> Network:
+def round_as_saved[Network: nn.Module](network: Network) -> Network:
     """Weights are saved in half precision; rounding them now keeps scores the same after."""
     with torch.no_grad():
         for weights in network.parameters():

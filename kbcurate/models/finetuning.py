@@ -5,7 +5,7 @@ import math
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self
 
 from kbcurate.errors import needs_extra
 from kbcurate.models.archive import pack, unpack
@@ -16,7 +16,6 @@ with needs_extra("neural"):
     import torch
     from torch import Tensor, nn
 
-Target = TypeVar("Target")
 
 WARM_UP_SHARE = 0.1
 GRADIENT_NORM = 1.0
@@ -38,7 +37,7 @@ class Schedule:
         return cls(**{setting.name: settings[setting.name] for setting in fields(cls)})
 
 
-class Network(nn.Module, Generic[Target]):
+class Network[Target](nn.Module):
     """An encoder and a head. A subclass makes the head and says what an error costs."""
 
     def __init__(self, encoder: Encoder) -> None:

@@ -25,7 +25,7 @@ class Hyperplane(NamedTuple):
     intercept: float
 
     @classmethod
-    def of(cls, fitted: Any) -> "Hyperplane":
+    def of(cls, fitted: Any) -> Hyperplane:
         """The plane of a fitted scikit-learn classifier."""
         return cls(fitted.coef_[0].astype(np.float32), float(np.ravel(fitted.intercept_)[0]))
 
@@ -37,7 +37,7 @@ class Hyperplane(NamedTuple):
         return pack(**self._asdict())
 
     @classmethod
-    def load(cls, saved: bytes) -> "Hyperplane":
+    def load(cls, saved: bytes) -> Hyperplane:
         return cls(**unpack(saved))
 
     def margins(self, matrix: Matrix) -> Floats:

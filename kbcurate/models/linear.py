@@ -2,11 +2,13 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
-from operator import mul
 from typing import Self
+
+lazy from sklearn.feature_extraction import DictVectorizer
+lazy from sklearn.linear_model import LogisticRegression
 
 Features = Mapping[str, float]
 
@@ -29,8 +31,7 @@ class LinearScorer:
 
     def margin(self, features: Features) -> float:
         coefficients = map(self.coefficients.get, features, repeat(0.0))
-        products: Iterator[float] = map(mul, coefficients, features.values())
-        return self.intercept + sum(products)
+        return self.intercept + math.sumprod(coefficients, features.values())
 
     def score(self, examples: Sequence[Features]) -> list[float]:
         return [sigmoid(self.margin(features)) for features in examples]
@@ -41,14 +42,11 @@ class LinearScorer:
         if len(set(labels)) < 2:
             return self
 
-        from sklearn.feature_extraction import DictVectorizer
-        from sklearn.linear_model import LogisticRegression
-
         vectorizer = DictVectorizer()
         matrix = vectorizer.fit_transform(
             {**features, PRIOR: PRIOR_SCALE * self.margin(features)} for features in examples
         )
-        fitted = LogisticRegression(C=self.inverse_penalty, max_iter=1000)
+        fitted = LogisticRegression(alpha=1 / self.inverse_penalty, max_iter=1000)
         fitted.fit(matrix, labels, sample_weight=weights)
 
         learned = dict(zip(vectorizer.feature_names_, fitted.coef_[0].tolist(), strict=True))

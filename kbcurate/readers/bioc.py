@@ -71,7 +71,7 @@ def _read_json(stream: BinaryIO) -> Iterator[Article | InputError]:
     for number, document in enumerate(documents, start=1):
         try:
             yield _article(str(document.get("id", "")), list(map(_passage, document["passages"])))
-        except (AttributeError, TypeError):
+        except AttributeError, TypeError:
             yield InputError(f"Record {number:,}: Its passages are not BioC. Download it again.")
         except InputError as error:
             yield InputError(f"Record {number:,}: {error}")

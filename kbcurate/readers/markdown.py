@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
-from typing import TYPE_CHECKING
+
+lazy from markdown_it import MarkdownIt
 
 from kbcurate.readers.grids import check_size
 from kbcurate.readers.headings import is_standard
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
 
 _LINE_END = re.compile(r"\r\n?|[\n\f]")
 _FIELD = re.compile(
@@ -66,9 +64,7 @@ def to_html(lines: list[str]) -> str:
 
 
 @cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt  # Slow to import, and only this format needs it.
-
+def _parser() -> MarkdownIt:
     return MarkdownIt().enable("table").disable(["code", "reference"])
 
 

@@ -11,6 +11,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+lazy import requests
+lazy import urllib3
+
 from kbcurate import __version__
 from kbcurate.errors import InputError, ServiceError
 from kbcurate.readers.limits import MEGABYTE
@@ -91,9 +94,6 @@ class Service:
         raise failure
 
     def _send(self, path: str, form: dict[str, Any]) -> Reply:
-        import requests
-        import urllib3
-
         time.sleep(max(self._next_request - time.monotonic(), 0))
         self._next_request = time.monotonic() + self.interval
         deadline = time.monotonic() + self.seconds
@@ -119,11 +119,11 @@ class Service:
                             raise ServiceError(f"{self.name} sent more than {limit} MB")
                         if time.monotonic() > deadline:
                             raise too_slow
-        except (requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError):
+        except requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError:
             self._failures.append(too_slow)
             raise too_slow from None
         except requests.exceptions.SSLError:
             raise ServiceError(f"No secure connection to {self.host} could be made") from None
-        except (OSError, urllib3.exceptions.HTTPError):
+        except OSError, urllib3.exceptions.HTTPError:
             raise _PassingError(f"{self.name} cannot be reached at {self.host}") from None
         return Reply(response.status_code, bytes(body), response.headers.get("Retry-After", ""))

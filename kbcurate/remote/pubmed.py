@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import batched
 
 from kbcurate.article import Article
 from kbcurate.errors import InputError, KbcurateError, NotFoundError, ServiceError
-from kbcurate.parallel import batched
 from kbcurate.readers import read_bytes
 from kbcurate.remote.http import Service
 

@@ -9,6 +9,7 @@ from itertools import product
 from zipfile import ZipFile
 
 from lxml import etree
+lazy import xlrd
 
 from kbcurate.errors import InputError
 
@@ -62,8 +63,6 @@ def marked_xlsx(workbook: ZipFile) -> bytes:
 
 
 def xls_formatting(content: bytes) -> dict[str, Formatting]:
-    import xlrd
-
     try:
         book = xlrd.open_workbook(
             file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO()

@@ -9,7 +9,7 @@ from pathlib import Path
 from kbcurate.db.database import Database
 from kbcurate.db.transaction import Transaction
 from kbcurate.sheets.earlier import lists_own_entries, was_exported
-from kbcurate.sheets.grid import Grid, read_file
+from kbcurate.sheets.grid import Grid, read_file, read_table
 from kbcurate.sheets.layout import UnknownLayoutError
 from kbcurate.sheets.options import SheetOptions
 from kbcurate.sheets.plan import Context, Plan, plan_import
@@ -17,16 +17,22 @@ from kbcurate.sheets.report import SheetReport
 from kbcurate.sheets.writing import SheetWriter
 
 
-def import_file(database: Database, path: Path, options: SheetOptions) -> SheetReport:
+def import_sheet(database: Database, path: Path, options: SheetOptions) -> SheetReport:
+    """Import a workbook, CSV or TSV file in one transaction."""
     # An export would bring back what has since been corrected, or pass pending entries for signed.
     if database.exists() and os.access(path, os.R_OK):
         with database.read() as transaction:
             if was_exported(transaction, path):
                 return SheetReport(path.name, is_own_export=True)
-    return import_grids(database, read_file(path, options.sheet), options)
+    return _import_grids(database, read_file(path, options.sheet), options)
 
 
-def import_grids(database: Database, grids: Sequence[Grid], options: SheetOptions) -> SheetReport:
+def import_table(database: Database, name: str, options: SheetOptions) -> SheetReport:
+    """Import a table or view that lives beside kbcurate's own. It is only read."""
+    return _import_grids(database, [read_table(database, name)], options)
+
+
+def _import_grids(database: Database, grids: Sequence[Grid], options: SheetOptions) -> SheetReport:
     report = SheetReport(grids[0].name, options.dry_run)
     context = Context()
     if database.exists():

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kbcurate.errors import InputError
+lazy from kbcurate.readers.decoding import decode
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,6 @@ def parse_mapping(items: Sequence[str]) -> dict[str, str]:
 
 
 def _saved_lines(path: Path) -> list[str]:
-    from kbcurate.readers.decoding import decode
-
     try:
         lines = decode(path.read_bytes()).splitlines()
     except OSError as error:

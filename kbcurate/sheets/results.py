@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from kbcurate.findings import Accuracy, Risk
 from kbcurate.sheets.cells import Cell, is_no_answer, tidy
@@ -25,7 +25,6 @@ from kbcurate.vocab.genes import canonical_gene
 from kbcurate.vocab.variants import find_variants
 from kbcurate.vocab.vocabulary import Vocabulary
 
-Read = TypeVar("Read")
 Bounds = tuple[float | None, float | None]
 
 SEXES = {
@@ -184,7 +183,7 @@ class ResultReader:
     def _count(self, target: str) -> int | None:
         return self._read(target, partial(read_count, mark=self.mark))
 
-    def _read(self, target: str, read: Callable[[Cell], Read]) -> Read | None:
+    def _read[Read](self, target: str, read: Callable[[Cell], Read]) -> Read | None:
         for key in self.layout.columns.get(target, ()):
             text = tidy(self.cells.get(key, ""))
             if text and not is_no_answer(text):

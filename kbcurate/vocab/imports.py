@@ -9,15 +9,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO, NamedTuple, TypeVar, cast
+from typing import IO, NamedTuple, cast
 
 from lxml import etree
 
 from kbcurate.errors import InputError
 from kbcurate.vocab import official
 from kbcurate.vocab.vocabulary import Vocabulary
-
-Parsed = TypeVar("Parsed")
 
 HEAD_BYTES = 20_000
 LONGEST_LINE = 1_000_000
@@ -60,7 +58,7 @@ class _File(NamedTuple):
             else:
                 yield raw
 
-    def read(self, parse: Callable[[Iterator[str]], Parsed]) -> Parsed:
+    def read[Parsed](self, parse: Callable[[Iterator[str]], Parsed]) -> Parsed:
         with self.open() as stream:
             return parse(_lines(stream))
 
@@ -122,12 +120,12 @@ def _checked(name: str, file: _File, vocabulary: Vocabulary) -> Imported:
 
 
 def _lines(stream: IO[bytes]) -> Iterator[str]:
-    text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
-    for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
-        if len(line) == LONGEST_LINE:
-            raise ValueError(f"line {number} is over {LONGEST_LINE:,} characters long")
-        if line.strip():
-            yield line.rstrip("\n")
+    with io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace") as text:
+        for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
+            if len(line) == LONGEST_LINE:
+                raise ValueError(f"line {number} is over {LONGEST_LINE:,} characters long")
+            if line.strip():
+                yield line.rstrip("\n")
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """What routes share: the knowledge base, the curator, paging and the templates."""
 
 from collections.abc import Sequence
-from typing import Annotated, TypeVar
+from typing import Annotated
 from urllib.parse import quote, unquote, urlencode
 
 import jinja2
@@ -12,8 +12,6 @@ from kbcurate.api import KnowledgeBase
 from kbcurate.curation.display import number, score_text, summary
 from kbcurate.db.entries import LARGEST_ID
 from kbcurate.web.reading import extent
-
-Item = TypeVar("Item")
 
 CURATOR_COOKIE = "kbcurate_curator"
 YEAR_SECONDS = 365 * 24 * 3600
@@ -43,7 +41,7 @@ def link(path: str, **query: object) -> str:
     return f"{path}?{urlencode(given)}" if given else path
 
 
-def split_page(items: Sequence[Item], size: int) -> tuple[Sequence[Item], bool]:
+def split_page[Item](items: Sequence[Item], size: int) -> tuple[Sequence[Item], bool]:
     """A page, and whether another follows, from one item more than a page."""
     return items[:size], len(items) > size
 

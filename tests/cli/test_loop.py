@@ -44,14 +44,24 @@ def test_read_goes_on_past_a_bad_file_and_exits_1(cli, fixtures):
     assert "missing.xml" in result.stderr
 
 
+def imported_by(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "kbcurate", *arguments]
+    log = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr
+    return set(log.split())
+
+
 def test_suggest_imports_nothing_heavy(sqlite_kb, fixtures):
     sqlite_kb.ingest(fixtures / "demo")
-    command = [sys.executable, "-X", "importtime", "-m", "kbcurate", "suggest", "--all"]
 
-    imports = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr
+    imports = imported_by("suggest", "--all")
 
-    assert " kbcurate.extract.risks." in imports
-    assert [name for name in ("sklearn", "torch", "sqlmodel") if f" {name}\n" in imports] == []
+    assert "kbcurate.extract.risks.paper" in imports
+    assert imports.isdisjoint(("sklearn", "torch", "sqlmodel"))
+
+
+def test_help_does_without_the_database_layer():
+    """The annotations of a class can set off a lazy import."""
+    assert imported_by("--help") & {"typer", "sqlalchemy"} == {"typer"}
 
 
 def test_every_command_has_an_example():

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import batched
 
 from kbcurate.curation.suggesting.jobs import Job, Planner, extract_batch
 from kbcurate.curation.suggesting.proposals import propose
@@ -12,7 +13,7 @@ from kbcurate.db.database import Database
 from kbcurate.db.entries import Entry, load_entries
 from kbcurate.errors import ServiceError
 from kbcurate.findings import Finding
-from kbcurate.parallel import WorkerDiedError, Workers, batched
+from kbcurate.parallel import WorkerDiedError, Workers
 from kbcurate.progress import track
 
 logger = logging.getLogger(__name__)

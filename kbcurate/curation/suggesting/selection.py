@@ -11,6 +11,9 @@ from kbcurate.db.studies import get_study_id
 from kbcurate.db.transaction import Transaction
 from kbcurate.errors import InputError
 from kbcurate.extract.forms import fitting_form
+lazy from kbcurate.curation.lookalikes import joining_lookalikes
+lazy from kbcurate.ingest.batch import Batch
+lazy from kbcurate.sheets.options import SheetOptions
 
 logger = logging.getLogger(__name__)
 
@@ -49,10 +52,6 @@ def fetch_missing(database: Database, selection: Selection) -> tuple[list[str], 
     stored = _with_paper(database, selection)
     if len(stored) == len(selection.pmids):
         return stored, []
-
-    from kbcurate.curation.lookalikes import joining_lookalikes
-    from kbcurate.ingest.batch import Batch
-    from kbcurate.sheets.options import SheetOptions
 
     batch = Batch(database, SheetOptions(selection.review))
     with joining_lookalikes(database, batch.report.study_ids):

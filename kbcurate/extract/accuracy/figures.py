@@ -55,7 +55,7 @@ class Figure(NamedTuple):
     def is_proportion(self) -> bool:
         return not self.percent and self.value <= 1
 
-    def as_percentage(self) -> "Figure":
+    def as_percentage(self) -> Figure:
         decimals = max(self.decimals - 2, 0)
         return self._replace(value=round(100 * self.value, decimals), decimals=decimals)
 

@@ -187,7 +187,7 @@ def _pair_figures(article: Article, *halves: _Half) -> tuple[list[tuple[Figure, 
         return list(zip(first, listed, strict=True)), "even"
 
     texts = [article.sentences[half.sentence].text for half in halves]
-    first, second = map(_outermost, texts, (first, second))
+    first, second = map(_outermost, texts, (first, second), strict=True)
     if len(first) == len(second):
         return list(zip(first, second, strict=True)), "even"
     for text, half, figures in zip(texts, halves, (first, second), strict=True):

@@ -33,7 +33,7 @@ class Statement:
     def label(self) -> str:
         return ", ".join(filter(None, (self.test, self.qualifier)))
 
-    def has_rates_of(self, other: "Statement") -> bool:
+    def has_rates_of(self, other: Statement) -> bool:
         pairs = (self.sensitivity, other.sensitivity), (self.specificity, other.specificity)
         return all(
             a.agrees(b.value) if a.decimals <= b.decimals else b.agrees(a.value) for a, b in pairs

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from kbcurate.extract.extractor import Label
 from kbcurate.extract.fields.paper import Paper, Phrase
@@ -15,7 +15,6 @@ from kbcurate.extract.fields.words import content_words, keys
 from kbcurate.findings import NOT_REPORTED, FieldValue
 from kbcurate.models.linear import Features, sigmoid
 
-Item = TypeVar("Item")
 Labels = tuple[Label, ...]
 Verdict = tuple[float, float]  # The chance that it is right, and how much that counts.
 
@@ -151,7 +150,7 @@ def _naming(reading: Reading, labels: Labels) -> dict[int, Verdict]:
     return verdicts
 
 
-def _thinned(margins: Mapping[Item, float]) -> Iterator[tuple[Item, float]]:
+def _thinned[Item](margins: Mapping[Item, float]) -> Iterator[tuple[Item, float]]:
     """A few of the items, each with the number that it stands for."""
     ranked = sorted(margins, key=lambda item: -margins[item])
     rest = ranked[HARDEST:]

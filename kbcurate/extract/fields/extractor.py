@@ -20,6 +20,7 @@ from kbcurate.extract.fields.values import (
 )
 from kbcurate.extract.fields.weights import Weights, described_weights, starter_weights
 from kbcurate.findings import Evidence, FieldValue, Finding
+lazy from kbcurate.extract.fields.fitting import refit
 
 # A field nearly always has one value, so the first needs less support than any further one.
 WORTH_PROPOSING_FIRST = 0.25
@@ -39,8 +40,6 @@ class FieldExtractor:
         return cls(task, described_weights(task) if settings else starter_weights(task))
 
     def fit(self, lessons: Sequence[Lesson]) -> Self:
-        from kbcurate.extract.fields.fitting import refit
-
         return replace(self, weights=refit(self.task, self.weights, lessons))
 
     def rank(self, article: Article, hints: Hints) -> list[float]:

@@ -4,14 +4,13 @@ import math
 import random
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self
 
 from kbcurate.errors import InputError
 from kbcurate.extract.extractor import Lesson, Task
 from kbcurate.models.archive import pack, unpack
 from kbcurate.models.scorer import Scorer
 
-Example = TypeVar("Example")
 Settings = Mapping[str, Any]
 
 BIOBERT = "dmis-lab/biobert-v1.1"
@@ -26,7 +25,7 @@ COMMON = {"seed": 0, "sentences": 0}
 LARGEST_NUMBER = 2**31
 
 
-class Labelled(NamedTuple, Generic[Example]):
+class Labelled[Example](NamedTuple):
     """The examples that one sentence gives."""
 
     examples: Sequence[Example]
@@ -34,7 +33,7 @@ class Labelled(NamedTuple, Generic[Example]):
 
 
 @dataclass
-class Method(Generic[Example]):
+class Method[Example]:
     DEFAULTS: ClassVar[Settings]
     SCORER: ClassVar[type[Scorer[Any]]]
 

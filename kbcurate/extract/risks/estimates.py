@@ -64,7 +64,7 @@ class Number:
     def may_be_proportion(self) -> bool:
         return not self.unit and max(self.value, self.upper or 0) <= 1
 
-    def as_percentage(self) -> "Number":
+    def as_percentage(self) -> Number:
         value, lower, upper = (
             x and round(x * 100, 8) for x in (self.value, self.lower, self.upper)
         )

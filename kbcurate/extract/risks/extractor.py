@@ -16,6 +16,7 @@ from kbcurate.extract.risks.preference import preference_features
 from kbcurate.extract.risks.statements import find_statements
 from kbcurate.findings import Finding
 from kbcurate.models.linear import LinearScorer
+lazy from kbcurate.extract.risks.learning import Examples
 
 STARTER = Path(__file__).with_name("starter.json")
 WORTH_SHOWING = 0.35
@@ -39,8 +40,6 @@ class RiskExtractor:
         return cls.load(task, STARTER.read_bytes())
 
     def fit(self, lessons: Sequence[Lesson]) -> Self:
-        from kbcurate.extract.risks.learning import Examples
-
         examples = Examples(self.linker, self.judge)
         for lesson in lessons:
             examples.add(lesson)

@@ -7,13 +7,13 @@ those of scikit-learn's TfidfVectorizer, fitted on the sentences of studies that
 import re
 from collections import Counter, defaultdict
 from functools import lru_cache
+from itertools import batched
 
 from rapidfuzz import fuzz, process
 
 from kbcurate.db.transaction import Transaction
 from kbcurate.findings import NOT_REPORTED
 from kbcurate.learning.labelling.scratch import scratch_tables
-from kbcurate.parallel import batched
 from kbcurate.progress import track
 
 WORD = re.compile(r"\w\w+")

@@ -6,6 +6,7 @@ from typing import BinaryIO
 from kbcurate.article import Article
 from kbcurate.readers.limits import MAX_ARTICLE_BYTES
 from kbcurate.readers.reader import Head, Reader, read_whole
+lazy from kbcurate.readers.pdf.document import read_pdf
 
 _SIGNATURE = b"%PDF-"
 _SIGNATURE_WITHIN = 1024  # Bytes. Viewers allow this much before it.
@@ -19,8 +20,6 @@ def _recognises(head: Head) -> bool:
 
 def _read(stream: BinaryIO) -> Iterator[Article]:
     # Every reader is loaded to recognise a file, and only this one needs PDFium and numpy.
-    from kbcurate.readers.pdf.document import read_pdf
-
     yield read_pdf(read_whole(stream, MAX_ARTICLE_BYTES))
 
 

@@ -115,12 +115,13 @@ class _Characters:
         words = list(
             map(
                 Word,
-                map(text.__getitem__, map(slice, starts.tolist(), ends.tolist())),
+                map(text.__getitem__, map(slice, starts.tolist(), ends.tolist(), strict=True)),
                 lefts[starts].tolist(),
                 rights[ends - 1].tolist(),
                 runs.baselines[run_of[starts]].tolist(),
                 map(runs.styles.__getitem__, run_of[starts].tolist()),
                 spaced[starts].tolist(),
+                strict=True,
             )
         )
         return {
@@ -163,7 +164,9 @@ class _Characters:
         handles = np.fromiter(map(_font_of, map(ctypes.c_void_p, addresses.tolist())), np.uint64)
         _, examples, fonts = np.unique(handles, return_index=True, return_inverse=True)
         names = [self._font_name(index) for index in firsts[examples].tolist()]
-        styles = list(map(_style, map(names.__getitem__, fonts.tolist()), sizes.tolist()))
+        styles = list(
+            map(_style, map(names.__getitem__, fonts.tolist()), sizes.tolist(), strict=True)
+        )
         slanted = np.array([bool(_ITALIC.search(name)) for name in names])[fonts] | (shears > 0.1)
         return _Runs(styles, fonts, sizes, turns, np.choose(turns % 4, (-y, x, y, -x)), slanted)
 
@@ -188,9 +191,9 @@ class _Characters:
         operators = ~trusted & ((np.bincount(glyph_of, leads) > 0) | (codes > 127))
         inks = self._inks(firsts[doubtful], runs, run_of).tolist()
         for glyph, ink in zip(np.flatnonzero(doubtful).tolist(), inks, strict=True):
-            look = partial(self._picture, firsts[glyph], runs, run_of)
+            look = partial(self._picture, int(firsts[glyph]), runs, run_of)
             codes[glyph] = ord(
-                printed_character(int(codes[glyph]), Ink(*ink), operators[glyph], look)
+                printed_character(int(codes[glyph]), Ink(*ink), bool(operators[glyph]), look)
             )
         codes = codes[glyph_of]
         # A font may give its dash the code of a digit that it also draws.

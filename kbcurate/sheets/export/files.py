@@ -10,6 +10,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+lazy from xlsxwriter import Workbook
+lazy from xlsxwriter.exceptions import FileCreateError
+
 from kbcurate.errors import InputError
 from kbcurate.sheets.cells import Cell, Percent, cell_text, column_keys, looks_like_formula
 
@@ -54,9 +57,6 @@ def write_file(path: Path, tables: Sequence[Table]) -> int:
 
 
 def _write_xlsx(path: Path, tables: Sequence[Table]) -> int:
-    from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError
-
     options = {"constant_memory": True, "tmpdir": path.parent, "remove_timezone": True}
     try:
         with Workbook(path, options | {"use_zip64": True}) as workbook:

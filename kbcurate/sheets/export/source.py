@@ -1,12 +1,11 @@
 """An imported sheet as it came in, with curators' changes made and new entries appended."""
 
 from collections.abc import Iterator
-from itertools import chain, groupby
+from itertools import batched, chain, groupby
 from pathlib import PurePath
 
 from kbcurate.db.entries import Entry, load_entries
 from kbcurate.db.transaction import Transaction
-from kbcurate.parallel import batched
 from kbcurate.sheets.cells import Cells
 from kbcurate.sheets.export.files import Table
 from kbcurate.sheets.export.rewriting import Stated, new_rows, rewrite_row

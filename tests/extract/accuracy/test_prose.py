@@ -194,8 +194,8 @@ def test_rates_survive_any_order_and_notation(extractor, rates, order, form, sty
     figures = [form.format(values.get(name, 55.5)) for name in order]
     text = {
         "listed": f"The {', '.join(order)} were {', '.join(figures)}, respectively.",
-        "after": f"It had {', '.join(map('{} of {}'.format, order, figures))}.",
-        "before": f"It had {', '.join(map('{} {}'.format, figures, order))}.",
+        "after": f"It had {', '.join(map('{} of {}'.format, order, figures, strict=True))}.",
+        "before": f"It had {', '.join(map('{} {}'.format, figures, order, strict=True))}.",
     }[style]
 
     (finding,) = extractor.extract(paper(*sentences(text)), Hints())
