@@ -163,13 +163,15 @@ def _distinct(
 ) -> list[str]:
     """A column's values among accepted risks, found by hopping along the index."""
     following = f"SELECT min(r.{column}) FROM kb_risk_object r WHERE {scope} AND r.{column} >"
+    # Without the cast, SQLite sorts all the risks of each name before it looks at the first.
+    named = f"{scope} AND r.{column} = CAST(hop.name AS TEXT)"
     return transaction.column(
         f"""
         WITH RECURSIVE hop (name) AS (
             SELECT ({following} :after)
             UNION ALL SELECT ({following} hop.name) FROM hop WHERE hop.name IS NOT NULL
         )
-        SELECT name FROM hop WHERE {_may_be_accepted(f"{scope} AND r.{column} = hop.name")}
+        SELECT name FROM hop WHERE {_may_be_accepted(named)}
         LIMIT :limit
         """,
         after=after,
