@@ -1,41 +1,50 @@
-"""CPU time of the built-in PDF reader beside pymupdf4llm's, on the same files.
+"""CPU time of the built-in PDF reader beside pymupdf4llm's: python -m benchmarks.pdf FOLDER PYTHON
 
-pip install pymupdf4llm  # AGPL, so not a dependency
-python -m benchmarks.pdf FOLDER
+PYTHON is an interpreter that has pymupdf4llm. That is under the AGPL, so it is no dependency.
 """
 
 import argparse
-from collections.abc import Callable
-from functools import partial
+import subprocess
 from pathlib import Path
 
 from benchmarks.timing import cpu_seconds, duration, print_header, print_row
 from kbcurate.readers import read_file
 
+# Answers each path with the CPU seconds that it took, on a stream that the library leaves alone.
+BASELINE = """
+import os, sys, time
+answers = os.fdopen(os.dup(1), "w")
+os.dup2(2, 1)
+import pymupdf4llm
+for line in sys.stdin:
+    start = time.process_time()
+    pymupdf4llm.to_markdown(line.strip())
+    print(time.process_time() - start, file=answers, flush=True)
+"""
+
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Time the PDF reader beside pymupdf4llm.")
-    parser.add_argument("folder", type=Path, help="a folder of PDFs")
-    paths = sorted(parser.parse_args().folder.glob("*.pdf"))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("python", type=Path)
+    arguments = parser.parse_args()
+    paths = sorted(arguments.folder.glob("*.pdf"))
     if not paths:
         parser.error("the folder holds no PDF")
-    try:
-        import pymupdf4llm
-    except ModuleNotFoundError:
-        parser.error("the baseline is missing. Run: pip install pymupdf4llm")
-    readers: dict[str, Callable[[Path], object]] = {
-        "kbcurate": lambda path: list(read_file(path)),
-        "pymupdf4llm": lambda path: pymupdf4llm.to_markdown(str(path)),
-    }
-    for read in readers.values():
-        read(paths[0])  # So that loading code and models is timed for neither.
-    totals = dict.fromkeys(readers, 0.0)
-    for path in paths:
-        for name, read in readers.items():
-            totals[name] += cpu_seconds(partial(read, path))
+
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([arguments.python, "-c", BASELINE], text=True, **pipes) as baseline:
+
+        def both(path: Path) -> tuple[float, float]:
+            ours = cpu_seconds(lambda: list(read_file(path)))
+            print(path, file=baseline.stdin, flush=True)
+            return ours, float(baseline.stdout.readline())
+
+        both(paths[0])  # So that loading code and models is timed for neither.
+        ours, theirs = map(sum, zip(*map(both, paths), strict=True))
     print_header("Reader", f"CPU time a PDF, over {len(paths)}", "Times kbcurate's")
-    for name, total in totals.items():
-        print_row([name, duration(total / len(paths)), f"{total / totals['kbcurate']:.0f}"])
+    for name, total in (("kbcurate", ours), ("pymupdf4llm", theirs)):
+        print_row([name, duration(total / len(paths)), f"{total / ours:.0f}"])
 
 
 if __name__ == "__main__":

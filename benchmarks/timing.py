@@ -1,5 +1,6 @@
 """Clocks, and the table that benchmarks print."""
 
+import gc
 import statistics
 import subprocess
 import sys
@@ -20,6 +21,7 @@ class Run(NamedTuple):
 
 def cpu_seconds(work: Callable[[], object], repeats: int = 1) -> float:
     """The least CPU time of this process over the repeats."""
+    gc.freeze()  # Or the work would pay for collecting among the other side's objects.
     times = []
     for _ in range(repeats):
         start = time.process_time()
