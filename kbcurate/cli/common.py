@@ -12,8 +12,6 @@ lazy from rich.console import Console
 lazy from rich.table import Column, Table
 lazy from rich.text import Text
 
-lazy from kbcurate.api import KnowledgeBase
-
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 Db = Annotated[
@@ -58,10 +56,6 @@ def exit_if_failed(failures: Sequence[str]) -> None:
         note(f"Failed: {failure}")
     if failures:
         raise typer.Exit(1)
-
-
-def open_kb(db: str | None) -> KnowledgeBase:
-    return KnowledgeBase(db)
 
 
 def print_json_lines(records: Iterable[Mapping[str, object]]) -> None:

@@ -15,13 +15,13 @@ from kbcurate.cli.common import (
     count,
     exit_if_failed,
     note,
-    open_kb,
     print_json_lines,
 )
 from kbcurate.cli.details import print_details, print_history
 from kbcurate.cli.entries import outcome, print_entries
 from kbcurate.cli.shown import as_shown, parse_id, remember
 from kbcurate.errors import InputError
+lazy from kbcurate.api import KnowledgeBase
 lazy from kbcurate.cli.review import Session, parse_assignments
 lazy from kbcurate.curation.outside import Record, read_records
 lazy from kbcurate.db.entries import Entry
@@ -74,7 +74,7 @@ def pending(
     Example: kbcurate pending --gene BRCA2 --min-score 0.8
     """
     page = limit or (None if study or as_json else PAGE)
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         entries = kb.pending(
             review=review,
             study=study,
@@ -104,7 +104,7 @@ def show(entry: Id, as_json: AsJson = False, db: Db = None) -> None:
 
     Example: kbcurate show 17
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         details = kb.show(parse_id(entry)[0])
     if as_json:
         verdicts = [verdict._asdict() for verdict in details.verdicts]
@@ -120,7 +120,7 @@ def approve(entries: Ids, by: By, note: Note = None, db: Db = None) -> None:
 
     Example: kbcurate approve 17 18 --by ann
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         decided = kb.approve(as_shown(kb, entries, by), by=by, note=note)
     _print_outcomes(decided, "accept")
 
@@ -131,7 +131,7 @@ def reject(entries: Ids, by: By, note: Note = None, db: Db = None) -> None:
 
     Example: kbcurate reject 19 --by ann --note "From another study"
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         decided = kb.reject(as_shown(kb, entries, by), by=by, note=note)
     _print_outcomes(decided, "reject")
 
@@ -142,7 +142,7 @@ def reopen(entries: Ids, by: By, note: Note = None, db: Db = None) -> None:
 
     Example: kbcurate reopen 17 --by ann
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         _print_outcomes(kb.reopen(as_shown(kb, entries, by), by=by, note=note))
 
 
@@ -157,7 +157,7 @@ def edit(
 
     Example: kbcurate edit 17 estimate=2.53 cancer=ovarian --by ann
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         ((entry_id, revision),) = as_shown(kb, [entry], by).items()
         _print_outcomes([kb.edit(entry_id, parse_assignments(changes), by=by, revision=revision)])
 
@@ -189,7 +189,7 @@ def add(
     Example: kbcurate add suggestions.jsonl --by my-model
     """
     refusals: list[str] = []
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         if study is not None:
             values = parse_assignments(what)
             entries = [kb.add(study, values, by=by, review=review, evidence=evidence)]
@@ -210,7 +210,7 @@ def history(entry: Id, as_json: AsJson = False, db: Db = None) -> None:
 
     Example: kbcurate history 17
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         events = kb.history(parse_id(entry)[0])
     if as_json:
         print_json_lines(event._asdict() | {"time": event.time.isoformat()} for event in events)
@@ -232,7 +232,7 @@ def walk_queue(
 
     Example: kbcurate review --by ann
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         queue = kb.pending(
             review=review, study=study, kind=kind, gene=gene, min_score=min_score, undecided_by=by
         )

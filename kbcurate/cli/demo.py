@@ -4,11 +4,12 @@ from typing import Annotated
 
 import typer
 
-from kbcurate.cli.common import exit_if_failed, open_kb
+from kbcurate.cli.common import exit_if_failed
 from kbcurate.cli.entries import print_entries
 from kbcurate.cli.learning import print_coverage, print_trainings
 from kbcurate.cli.papers import print_ingested
 from kbcurate.resources import bundled
+lazy from kbcurate.api import KnowledgeBase
 
 commands = typer.Typer()
 
@@ -24,7 +25,7 @@ def demo(
 
     Example: kbcurate demo
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         _step("ingest (a small knowledge base and its papers, all invented)")
         ingested = kb.ingest(bundled("fixtures/demo"))
         print_ingested(ingested)

@@ -11,12 +11,12 @@ from kbcurate.cli.common import (
     Db,
     exit_if_failed,
     note,
-    open_kb,
     print_json_lines,
     print_table,
     printable,
 )
 from kbcurate.cli.learning import Encoder
+lazy from kbcurate.api import KnowledgeBase
 lazy from kbcurate.learning.evaluation.figures import Figure
 lazy from kbcurate.learning.evaluation.results import Agreement, Comparison, Result
 
@@ -75,7 +75,7 @@ def evaluate(
 
     Example: kbcurate evaluate --field index_test --method default --method ngram
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         comparison = kb.evaluate(
             *field or (),
             methods=method or ["default"],

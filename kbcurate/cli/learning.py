@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from kbcurate.cli.common import AsJson, Db, exit_if_failed, open_kb, print_json_lines, print_table
+from kbcurate.cli.common import AsJson, Db, exit_if_failed, print_json_lines, print_table
 from kbcurate.errors import InputError
+lazy from kbcurate.api import KnowledgeBase
 lazy from kbcurate.learning.labelling.coverage import Coverage
 lazy from kbcurate.learning.training import Training
 
@@ -38,7 +39,7 @@ def label(
 
     Example: kbcurate label
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         if source:
             imported = kb.import_labels(source, by=by)
             print(imported)
@@ -91,7 +92,7 @@ def train(
     Example: kbcurate train
     """
     fields, settings = field or [], parse_settings(setting or [], encoder)
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         if reset:
             print(f"Back to the starter for: {', '.join(kb.reset_models(*fields))}.")
             return

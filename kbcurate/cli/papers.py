@@ -16,7 +16,6 @@ from kbcurate.cli.common import (
     count,
     exit_if_failed,
     note,
-    open_kb,
     print_json_lines,
     print_table,
 )
@@ -68,7 +67,7 @@ def ingest(
     files, pmids = paths or [], pmid or []
     if pmids and all(str(path).isdigit() and not path.exists() for path in files):
         files, pmids = [], [*pmids, *map(str, files)]  # As in: --pmid 1 2 3
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         report = kb.ingest(
             *files,
             pmid=pmids,
@@ -144,7 +143,7 @@ def status(as_json: AsJson = False, db: Db = None) -> None:
 
     Example: kbcurate status
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         state = kb.status()
     if as_json:
         print_json_lines([asdict(state)])
@@ -171,6 +170,6 @@ def upgrade(db: Db = None) -> None:
 
     Example: kbcurate db upgrade --db postgresql://ann@localhost/team
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         before = kb.upgrade()
     print(f"{kb.database} is {'up to date' if before else 'set up'}.")

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from kbcurate import __version__
-from kbcurate.cli.common import AsJson, Db, count, open_kb, print_json_lines, print_table, printable
+from kbcurate.cli.common import AsJson, Db, count, print_json_lines, print_table, printable
+lazy from kbcurate.api import KnowledgeBase
 lazy from kbcurate.curation.report import Outcomes, Report, Suggester
 
 commands = typer.Typer()
@@ -21,7 +22,7 @@ def report(
 
     Example: kbcurate report --review dta
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         result = kb.report(review=review)
     if as_json:
         print_json_lines({"record": "suggester", **row._asdict()} for row in result.suggesters)

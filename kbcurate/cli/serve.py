@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from kbcurate.cli.common import Db, note, open_kb
+from kbcurate.cli.common import Db, note
 from kbcurate.errors import needs_extra
+lazy from kbcurate.api import KnowledgeBase
 
 commands = typer.Typer()
 
@@ -31,7 +32,7 @@ def serve(
     with needs_extra("web"):
         from kbcurate.web.server import Server
 
-    with open_kb(db) as kb, Server(kb, port, by) as server:
+    with KnowledgeBase(db) as kb, Server(kb, port, by) as server:
         print(server.link, flush=True)
         note("Open this link in your browser, and keep it to yourself. Ctrl-C stops the page.")
         server.run(open_browser=browser)

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from kbcurate.cli.common import AsJson, Db, count, open_kb, print_json_lines, printable
+from kbcurate.cli.common import AsJson, Db, count, print_json_lines, printable
+lazy from kbcurate.api import KnowledgeBase
 
 GENES_SHOWN = 12
 
@@ -45,7 +46,7 @@ def export(
 
     Example: kbcurate export risks.xlsx --layout source
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         report = kb.export(
             file, layout=layout, review=review, kind=kind, sheet=sheet, pending=pending, force=force
         )
@@ -64,7 +65,7 @@ def check(review: OnlyReview = None, as_json: AsJson = False, db: Db = None) -> 
 
     Example: kbcurate check --review penetrance
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         report = kb.check(review)
     if as_json:
         print_json_lines(map(vars, report.problems))
@@ -100,7 +101,7 @@ def list_forms(context: typer.Context, db: Db = None) -> None:
 
     Example: kbcurate form list
     """
-    with open_kb(db or context.obj) as kb:
+    with KnowledgeBase(db or context.obj) as kb:
         forms = kb.forms()
     for listed in forms:
         print(listed.name + (f" (with {listed.results} results)" if listed.results else ""))
@@ -124,7 +125,7 @@ def create(
 
     Example: kbcurate form create antigen --results accuracy
     """
-    with open_kb(db or context.obj) as kb:
+    with KnowledgeBase(db or context.obj) as kb:
         kb.create_form(name, results)
     print(f'Form {name} is ready. Give it fields with: kbcurate form add "{name}" FIELD')
 
@@ -144,7 +145,7 @@ def add(
 
     Example: kbcurate form add dta "sample type" --description "The specimen that was tested"
     """
-    with open_kb(db or context.obj) as kb:
+    with KnowledgeBase(db or context.obj) as kb:
         name = kb.add_field(form, field, passage=passage, description=description)
     print(f"Form {form} has the field {name}.")
 
@@ -155,7 +156,7 @@ def remove(context: typer.Context, form: FormName, field: FieldName, db: Db = No
 
     Example: kbcurate form remove dta sample_type
     """
-    with open_kb(db or context.obj) as kb:
+    with KnowledgeBase(db or context.obj) as kb:
         kb.remove_field(form, field)
     print(f"Form {form} no longer asks for {field}.")
 
@@ -177,6 +178,6 @@ def use(
 
     Example: kbcurate form use dta --review typhoid --approvals 2
     """
-    with open_kb(db or context.obj) as kb:
+    with KnowledgeBase(db or context.obj) as kb:
         used = kb.use_form(form, review, approvals)
     print(f"Review {used.name} uses form {used.form}. Approvals needed: {used.approvals}.")

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from kbcurate.cli.common import Db, open_kb, print_table, printable
+from kbcurate.cli.common import Db, print_table, printable
+lazy from kbcurate.api import KnowledgeBase
 lazy from kbcurate.curation.linking import Study
 
 commands = typer.Typer(
@@ -23,7 +24,7 @@ def show(key: Key, db: Db = None) -> None:
 
     Example: kbcurate study show 99000001
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         _print_study(kb.study(key))
 
 
@@ -43,7 +44,7 @@ def set_identifiers(
     """
     options = {"pmid": pmid, "doi": doi, "pmcid": pmcid, "label": label, "title": title}
     given = {name: value for name, value in options.items() if value is not None}
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         _print_study(kb.set_study(key, **given))
 
 
@@ -53,7 +54,7 @@ def link(report: Key, study: Key, db: Db = None) -> None:
 
     Example: kbcurate study link 99000002 99000001
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         _print_study(kb.link_study(report, study))
 
 
@@ -63,7 +64,7 @@ def merge(duplicate: Key, kept: Key, db: Db = None) -> None:
 
     Example: kbcurate study merge "Smith 1997" 99000001
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         _print_study(kb.merge_study(duplicate, kept))
 
 
@@ -73,7 +74,7 @@ def unlink(report: Key, db: Db = None) -> None:
 
     Example: kbcurate study unlink 99000002
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         _print_study(kb.unlink_study(report))
 
 

@@ -15,11 +15,11 @@ from kbcurate.cli.common import (
     count,
     exit_if_failed,
     note,
-    open_kb,
     print_json_lines,
     print_table,
 )
 from kbcurate.cli.entries import print_entries
+lazy from kbcurate.api import KnowledgeBase
 lazy from kbcurate.curation.suggesting import Suggestions
 
 commands = typer.Typer()
@@ -54,7 +54,7 @@ def suggest(
 
     Example: kbcurate suggest --pmid 33471991
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         run = kb.suggest(
             pmid=[*(pmid or []), *(more_pmids or [])],
             study=study,
@@ -108,7 +108,7 @@ def rank(
 
     Example: kbcurate rank --pmid 26881056 --field reference_standard
     """
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         sentences = kb.rank(
             field,
             pmid=[*(pmid or []), *(more_pmids or [])],

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from kbcurate.cli.common import AsJson, Db, open_kb, print_json_lines, print_table
+from kbcurate.cli.common import AsJson, Db, print_json_lines, print_table
+lazy from kbcurate.api import KnowledgeBase
 
 HEADERS = ("Vocabulary", "From", "Gene names", "Cancer names", "Concepts")
 
@@ -25,7 +26,7 @@ def list_vocabularies(context: typer.Context, as_json: AsJson = False, db: Db = 
     context.obj = db
     if context.invoked_subcommand:
         return
-    with open_kb(db) as kb:
+    with KnowledgeBase(db) as kb:
         vocabularies = kb.vocabularies()
     if as_json:
         print_json_lines(vocabulary._asdict() for vocabulary in vocabularies)
@@ -45,7 +46,7 @@ def import_vocabularies(
 
     Example: kbcurate vocab import hgnc_complete_set.txt doid.obo
     """
-    with open_kb(db or context.obj) as kb:
+    with KnowledgeBase(db or context.obj) as kb:
         print_table(HEADERS, kb.import_vocabularies(*files))
 
 
@@ -55,6 +56,6 @@ def remove(context: typer.Context, name: str, db: Db = None) -> None:
 
     Example: kbcurate vocab remove MeSH
     """
-    with open_kb(db or context.obj) as kb:
+    with KnowledgeBase(db or context.obj) as kb:
         kb.remove_vocabulary(name)
     logger.info("Removed %s.", name)

@@ -6,6 +6,8 @@ from typing import BinaryIO
 from kbcurate.article import Article
 from kbcurate.readers.limits import MAX_ARTICLE_BYTES
 from kbcurate.readers.reader import Head, Reader, read_whole
+
+# Every reader is loaded to recognise a file, and only this one needs PDFium and numpy.
 lazy from kbcurate.readers.pdf.document import read_pdf
 
 _SIGNATURE = b"%PDF-"
@@ -19,7 +21,6 @@ def _recognises(head: Head) -> bool:
 
 
 def _read(stream: BinaryIO) -> Iterator[Article]:
-    # Every reader is loaded to recognise a file, and only this one needs PDFium and numpy.
     yield read_pdf(read_whole(stream, MAX_ARTICLE_BYTES))
 
 
