@@ -256,7 +256,8 @@ class SentenceNames:
         return next((phrase for phrase in self.all if phrase.start == start), None)
 
     def _test_at(self, start: int) -> Phrase | None:
-        return next((test for test in self.tests if test.start == start), None)
+        phrase = self._phrase_at(start)
+        return phrase if phrase and phrase.is_test else None
 
     def _list_at(self, phrase: Phrase) -> list[Phrase]:
         """The phrases that are joined to one by commas and a closing "and"."""

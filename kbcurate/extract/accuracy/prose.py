@@ -25,7 +25,8 @@ REACH = 3  # Sentences between a sensitivity and its specificity.
 _MAY_HOLD_RATE = re.compile(r"%|cent\b|\d[.·,]?\d")
 _FOR_ALL = re.compile(r"\b(?:both|all|each|every|same|either|identical)\b")
 _REFERS_BACK = re.compile(
-    r"(?i)correspond(?!ing positive)|respective (?!ly)|those|\b(?:values|figures|indices)\b"
+    r"(?i)corresponding (?:\w+ )?(?:rate|result|number|estimate|percentage|proportion)s"
+    r"|respective (?!ly)|those|\b(?:values|figures|indices)\b"
 )
 _NEW_CLAUSE = re.compile(r";|\b(?:whereas|while|whilst)\b")
 _PARTS = {Part.CAPTION: Part.RESULTS, Part.TITLE: Part.ABSTRACT, Part.BACK: Part.OTHER}

@@ -37,7 +37,8 @@ _MARKS = re.compile(
 )
 _FILLER = re.compile(
     r"\b(?:carriers?|mutations?|variants?|pathogenic|estimated?|risk|and|or|of|by|to|at|"
-    r"specific|age|years?|ethnicity|race|sex|gender|types?|sites?|CI|P(?!B)\w?|value|yes|no|ref\w{0,6})\b",
+    r"specific|age|years?|ethnicity|race|sex|gender|types?|sites?|CI|"
+    r"P(?-i:[a-z\d])?|value|yes|no|ref\w{0,6})\b",
     re.IGNORECASE,
 )
 _NO_GROUP_OF_PEOPLE = re.compile(r"\bNo\.|\b[Pp].?[Vv]alue|\b[Gg]enes\b")

@@ -26,12 +26,8 @@ _LONG_FORM_OF_NO_GENE = re.compile(
     r"ectomy|therapy)s?$",
     re.IGNORECASE,
 )
-_FOLLOWS_NO_GENE = re.compile(
-    r" (?:domain|categor|stud|cohort|consort|data|score|model|sample|population|participant|GWAS)"
-)
-_PRECEDES_NO_GENE = re.compile(
-    r"(?:(?:subjects|participants|controls) (?:in|from) |population \()$"
-)
+_FOLLOWS_NO_GENE = re.compile(r" (?:domain|categor|stud|cohort|consort|data|score|model|sample)")
+_PRECEDES_NO_GENE = re.compile(r"(?:subjects|participants|patients|cases|controls|samples) from $")
 _GENE_RUN = r"[A-Z][A-Z\d]{2,7}(?:-?(?:/| and | or )[A-Z\d]{1,8}(?: \d)?){0,3}"
 _RULED_OUT = re.compile(
     rf"\b(?:(?:[Nn]on[- ]?|negative for ){_GENE_RUN}|{_GENE_RUN}(?: mutation)?[- ][Nn]egative)"

@@ -67,7 +67,7 @@ _JUDGEMENTS = {
     "title:covariate": -1, "near:covariate&nothing_genetic": -6.5,
     "near:covariate&nothing_genetic&sentence:stratum": 5,
     "near:covariate&nothing_genetic&caption:stratum": 6,
-    "header:interaction": -5, "caption:interaction&header:covariate": -4,
+    "header:interaction": -5,
     "caption:conditional&caption:covariate": -6, "gene_of_the_carriers&variant:none": -4,
     "sentence_not_genetic&sentence:factor": -3,
     "near:family": -0.5, "near:family&nothing_genetic": -2.5,

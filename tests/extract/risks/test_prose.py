@@ -298,6 +298,15 @@ def test_the_name_of_a_study_is_no_gene():
     assert lines(article) == ["rs990001 prostate OR 1.3 (1.1-1.5)"]
 
 
+def test_a_gene_stays_one_where_controls_are_compared_in_it():
+    article = paper(
+        "Cases differed from controls in ZORP genotype.",
+        "The ZORP variant rs990001 was associated with prostate cancer (OR 1.3, 95% CI 1.1-1.5).",
+        title="A ZORP polymorphism and prostate cancer",
+    )
+    assert lines(article) == ["ZORP rs990001 prostate OR 1.3 (1.1-1.5)"]
+
+
 def test_a_modifier_may_be_announced_only_in_the_abstract():
     article = paper(
         "Variation at the ZORP1 locus modified breast cancer risk in BRCA2 carriers (HR 1.3, "
